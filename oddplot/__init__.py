@@ -1,0 +1,1 @@
+"""Visual inference with lineups."""

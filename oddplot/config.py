@@ -1,0 +1,28 @@
+"""The environment variables that services and workers read."""
+
+import os
+from functools import cache
+
+from oddplot.errors import InputError
+
+DEFAULT_PORT = 8000
+
+
+def _required(name: str, example: str) -> str:
+    if value := os.environ.get(name):
+        return value
+    raise InputError(f"set this environment variable, for example to {example}", name)
+
+
+def database_url() -> str:
+    return _required("ODDPLOT_DATABASE_URL", "postgresql://user:password@host/oddplot")
+
+
+def redis_url() -> str:
+    return _required("ODDPLOT_REDIS_URL", "redis://host:6379/0")
+
+
+@cache
+def public_url() -> str:
+    """The address that users reach the services at; links in replies begin with it."""
+    return _required("ODDPLOT_PUBLIC_URL", "https://lineups.example.org").rstrip("/")

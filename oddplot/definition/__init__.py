@@ -1,0 +1,1 @@
+"""What a researcher writes to describe an experiment."""

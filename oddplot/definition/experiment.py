@@ -1,0 +1,83 @@
+"""A whole definition, and its check against the data."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+from oddplot.definition.study import Study
+from oddplot.errors import Fault, InputError, LimitError, within
+from oddplot.lineups.base import Inputs, LineupSpec, Outline
+from oddplot.lineups.kinds import AnyLineup
+from oddplot.spec import Label, Spec
+
+MAX_LINEUPS = 20_000
+# Every JSON reader holds an integer of this size exactly.
+SEED_BITS = 53
+
+LineupEntries = Annotated[list[AnyLineup], Field(min_length=1, max_length=MAX_LINEUPS)]
+
+
+class Definition(Study):
+    seed: Annotated[int, Field(ge=0, lt=2**SEED_BITS)] | None = None
+    """Reproduces every image, so it tells where the data panels are. By default a secret one."""
+    lineups: LineupEntries
+    allocation: (
+        Annotated[
+            list[Annotated[list[Label], Field(min_length=1, max_length=1000)]],
+            Field(min_length=1, max_length=20_000),
+        ]
+        | None
+    ) = None
+    """Your own design: each row names the lineups that one observer sees, in order."""
+
+    @property
+    def study(self) -> Study:
+        return Study.model_validate({field: getattr(self, field) for field in Study.model_fields})
+
+    def seed_or_secret(self) -> int:
+        return secrets.randbits(SEED_BITS) if self.seed is None else self.seed
+
+
+class SingleLineup(Spec):
+    """Reads back one stored lineup, whatever its kind."""
+
+    lineup: AnyLineup
+
+
+@dataclass(frozen=True)
+class CheckedLineup:
+    spec: LineupSpec
+    outline: Outline
+
+
+def check_lineups(
+    entries: Sequence[LineupSpec], inputs: Inputs, *, taken_names: Sequence[str] = ()
+) -> list[CheckedLineup]:
+    """Expand the entries to single lineups, or raise an InputError listing every bad entry."""
+    names = set(taken_names)
+    expanded: list[Sequence[LineupSpec]] = []
+    total = len(names)
+    for entry in entries:
+        expanded.append(entry.expand())
+        total += len(expanded[-1])
+        if total > MAX_LINEUPS:
+            raise LimitError(f"an experiment holds {MAX_LINEUPS:,} lineups at most", "lineups")
+
+    checked: list[CheckedLineup] = []
+    faults: list[Fault] = []
+    for index, specs in enumerate(expanded):
+        try:
+            with within(f"lineups[{index}]"):
+                for spec in specs:
+                    if spec.name in names:
+                        raise InputError(f"another lineup is called {spec.name!r}", "name")
+                    names.add(spec.name)
+                    checked.append(CheckedLineup(spec, spec.check(inputs)))
+        except InputError as error:
+            faults += error.faults
+    if faults:
+        raise InputError.listing(faults)
+    return checked

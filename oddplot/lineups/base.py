@@ -1,0 +1,90 @@
+"""What every kind of lineup does."""
+
+import hashlib
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, ClassVar, Protocol
+
+import numpy as np
+import pandas as pd
+from pydantic import AfterValidator, Field
+
+from oddplot.layout import Layout
+from oddplot.spec import Label, Spec, Text
+from oddplot.stats.lineup import Factors, Facts, Role
+
+PanelCount = Annotated[int, Field(ge=2, le=36)]
+
+
+class Inputs(Protocol):
+    """Looks up what a definition refers to: by path in a file, by id on the server.
+
+    An unknown reference is an InputError.
+    """
+
+    def table(self, reference: str) -> pd.DataFrame: ...
+
+    def picture(self, reference: str) -> bytes:
+        """An uploaded image, cleaned and encoded as PNG."""
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """A drawn lineup."""
+
+    png: bytes
+    layout: Layout
+    data_panels: tuple[int, ...]
+    facts: Facts
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What a study's design needs to know of a lineup before it is drawn."""
+
+    panels: int
+    data_key: str
+    """What an observer may see only once, unless the definition names its own key."""
+    nulls_key: str | None
+    """Equal for lineups that show the same null data; None for supplied lineups."""
+    fresh_nulls: bool = False
+
+
+def _usable_in_a_path(name: str) -> str:
+    if "/" in name or "\\" in name or not name.strip("."):
+        raise ValueError("becomes part of file names and addresses, so it cannot hold a slash")
+    return name
+
+
+class LineupSpec(Spec, ABC):
+    marker: ClassVar[str]
+    """The field that only this kind of lineup has."""
+
+    name: Annotated[Label, AfterValidator(_usable_in_a_path)]
+    role: Role = "test"
+    factors: Annotated[Factors, Field(max_length=50)] = Field(default_factory=dict)
+    """Free labels, carried into results and exports."""
+    data_key: Label | None = None
+    """An observer sees one lineup at most of those that share this key."""
+    question: Text | None = None
+    """Replaces the study's question for this lineup."""
+
+    def expand(self) -> Sequence["LineupSpec"]:
+        """The single lineups that this entry stands for. Each is a valid entry of its own."""
+        return [self]
+
+    @abstractmethod
+    def check(self, inputs: Inputs) -> Outline:
+        """Raise now, naming the field, any InputError that `draw` would raise."""
+
+    @abstractmethod
+    def draw(self, inputs: Inputs, seed: int, variant: int = 0) -> Lineup:
+        """The same arguments give the same bytes. Only fresh nulls have more than one variant."""
+
+
+def random_stream(seed: int, *purpose: object) -> np.random.Generator:
+    """Random numbers that depend on the seed and the purpose alone, not on what else is drawn."""
+    digest = hashlib.sha256(json.dumps([seed, *purpose]).encode()).digest()
+    return np.random.default_rng(int.from_bytes(digest))

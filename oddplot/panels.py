@@ -1,0 +1,82 @@
+"""The data of all a lineup's panels: what null generators make and plots draw."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from oddplot.errors import InputError
+
+Floats = NDArray[np.float64]
+
+# What a model-based null adds to the data's own columns, under the names of R's broom.
+FITTED = ".fitted"
+RESIDUAL = ".resid"
+STANDARDIZED_RESIDUAL = ".std.resid"
+LEVERAGE = ".hat"
+
+
+@dataclass(frozen=True)
+class Column:
+    """One variable, shaped (panels, rows), or (1, rows) where every panel has the same values.
+
+    Text is held as indices into `levels`. NaN only pads a panel that has fewer rows than another.
+    """
+
+    values: Floats
+    levels: tuple[str, ...] | None = None
+
+    @classmethod
+    def of(cls, series: "pd.Series") -> Self:
+        if pd.api.types.is_datetime64_any_dtype(series):
+            series = (series - pd.Timestamp(0)) / pd.Timedelta(days=1)
+        if pd.api.types.is_numeric_dtype(series):
+            return cls(series.to_numpy(np.float64)[None])
+        # Sorted, because the order of first appearance would favour the data panel.
+        codes, levels = pd.factorize(series, sort=True)
+        return cls(codes.astype(np.float64)[None], tuple(map(str, levels)))
+
+    @property
+    def shared(self) -> bool:
+        return len(self.values) == 1
+
+
+@dataclass(frozen=True)
+class Panels:
+    count: int
+    columns: Mapping[str, Column]
+
+    @classmethod
+    def repeating(cls, frame: pd.DataFrame, count: int) -> Self:
+        return cls(count, {str(name): Column.of(series) for name, series in frame.items()})
+
+    def with_values(self, values: Mapping[str, Floats]) -> Self:
+        """Replace or add columns; a replaced one keeps its levels."""
+        changed = {
+            name: Column(array, self.columns[name].levels if name in self.columns else None)
+            for name, array in values.items()
+        }
+        return replace(self, columns={**self.columns, **changed})
+
+    def take(self, order: NDArray[np.intp]) -> Self:
+        """The panels at the given indices, in that order."""
+        varying = {name: c.values[order] for name, c in self.columns.items() if not c.shared}
+        return replace(self.with_values(varying), count=len(order))
+
+    def numbers(self, name: str, field: str) -> Floats:
+        """A number column, or an error against the definition's `field` that named it."""
+        column = self.columns[name]
+        if column.levels is not None:
+            raise InputError(f"column {name!r} holds text; choose a number column", field)
+        return column.values
+
+
+def require_columns(frame: pd.DataFrame, columns: Mapping[str, str]) -> None:
+    """Check that the columns exist. `columns` maps a definition's fields to the names in them."""
+    for field, name in columns.items():
+        if name not in frame.columns:
+            known = ", ".join(map(str, frame.columns[:30]))
+            raise InputError(f"no column {name!r}; the table has {known}", field)

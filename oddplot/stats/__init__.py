@@ -1,0 +1,1 @@
+"""From observers' choices to p-values and models."""

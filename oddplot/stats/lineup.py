@@ -1,0 +1,40 @@
+"""What the analysis knows of a lineup, apart from its answers."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from oddplot.spec import Label
+
+Role = Literal["test", "rorschach", "check", "practice", "example"]
+Factors = dict[Label, bool | int | float | Label]
+
+# The roles whose lineups collect K evaluations and have a result.
+EVALUATED_ROLES: tuple[Role, ...] = ("test", "rorschach")
+
+
+class Facts(BaseModel):
+    """What is learnt in making a lineup. Results and exports show it; observers never see it."""
+
+    nulls: Literal["exact", "approximate", "supplied"] | None = None
+    null_true: bool | None = None
+    """Whether the null hypothesis holds; known for simulated data only."""
+    conventional_test: str | None = None
+    conventional_p: float | None = None
+    difficulty: float | None = None
+
+
+class LineupInfo(BaseModel):
+    name: str
+    panels: int
+    data_panels: tuple[int, ...]
+    """Empty for a Rorschach lineup, and where fresh nulls move the data panel."""
+    role: Role = "test"
+    fresh_nulls: bool = False
+    factors: Factors = Field(default_factory=dict)
+    facts: Facts = Facts()
+    evaluations_wanted: int | None = None
+    """K. None for a file that does not state it: its lineups are final as they stand."""
+    closed: bool = False
+    amended: tuple[str, ...] = ()
+    """What the researcher changed after answers had come in."""
