@@ -1,0 +1,37 @@
+"""The `oddplot` command. Each module in `commands` holds one subcommand, under its own name.
+
+A command imports the library inside its function, so that `--help` answers at once.
+"""
+
+import importlib
+import pkgutil
+from typing import Any
+
+import click
+
+from oddplot.cli import commands
+from oddplot.errors import InputError
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [module.name for module in pkgutil.iter_modules(commands.__path__)]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        module = importlib.import_module(f"{commands.__name__}.{cmd_name}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(cls=_Commands, context_settings={"show_default": True})
+@click.version_option(package_name="oddplot")
+def main() -> None:
+    """Crowdsourced visual inference: lineups, observers and p-values."""

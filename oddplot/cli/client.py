@@ -1,0 +1,61 @@
+"""The researcher API, as the command line calls it."""
+
+import time
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import httpx
+
+from oddplot.errors import InputError
+
+Json = dict[str, Any]
+
+
+class Refused(InputError):
+    """The server's problem document, as an error."""
+
+    def __init__(self, reply: httpx.Response) -> None:
+        is_problem = reply.headers.get("content-type") == "application/problem+json"
+        self.problem: Json = reply.json() if is_problem else {}
+        super().__init__(self.problem.get("detail") or f"{reply.url} answered {reply.status_code}")
+
+
+class Client(httpx.Client):
+    def __init__(self, url: str, key: str) -> None:
+        super().__init__(base_url=url, headers={"Authorization": f"Bearer {key}"}, timeout=600)
+
+    def call(self, method: str, path: str, **options: Any) -> Json:
+        try:
+            reply = self.request(method, path, **options)
+        except httpx.TransportError as error:
+            raise InputError(
+                f"cannot reach {self.base_url} ({error}); start `oddplot serve`, or set --url"
+            ) from None
+        if not reply.is_success:
+            raise Refused(reply)
+        return dict(reply.json()) if reply.content else {}
+
+    def create(self, definition: Mapping[str, Any], **options: Any) -> Json:
+        return self.call("POST", "/v1/experiments", json=definition, **options)
+
+    def wait_until_drawn(
+        self, experiment_id: str, on_progress: Callable[[Json], object] = lambda progress: None
+    ) -> Json:
+        while True:
+            experiment = self.call("GET", f"/v1/experiments/{experiment_id}")
+            progress = experiment["progress"]
+            on_progress(progress)
+            if experiment["error"]:
+                raise InputError(f"drawing failed: {experiment['error']}")
+            if experiment["state"] != "rendering" and progress["rendered"] == progress["lineups"]:
+                return experiment
+            time.sleep(0.1)
+
+    def current_results(self, experiment_id: str) -> Json:
+        """The results, once they take in every response so far."""
+        path = f"/v1/experiments/{experiment_id}/results"
+        while not (results := self.call("GET", path))["up_to_date"]:
+            if results.get("error"):
+                raise InputError(f"the analysis failed: {results['error']}")
+            time.sleep(0.1)
+        return results

@@ -1,0 +1,33 @@
+import os
+
+import click
+
+from oddplot import config
+from oddplot.cli import options
+from oddplot.stack import parts
+
+
+@click.command()
+@click.argument("part", type=click.Choice([*parts.SERVICES, *parts.WORKERS]))
+@click.option("--host", default="127.0.0.1", help="The address that a service listens on.")
+@options.port
+@click.option(
+    "--processes",
+    type=click.IntRange(1, 64),
+    envvar="ODDPLOT_PROCESSES",
+    default=lambda: min(len(os.sched_getaffinity(0)), 4),
+    show_default="one a core, up to 4",
+)
+def run(part: str, host: str, port: int, processes: int) -> None:
+    """Run one service or worker, as a container does.
+
+    It needs ODDPLOT_DATABASE_URL and ODDPLOT_REDIS_URL, and a service needs ODDPLOT_PUBLIC_URL.
+    `web` is both services on one port.
+    """
+    config.database_url()
+    config.redis_url()
+    if part in parts.SERVICES:
+        config.public_url()
+        parts.run_service(part, host, port, processes)
+    else:
+        parts.run_worker(part, processes)

@@ -1,0 +1,33 @@
+"""Options that several commands take."""
+
+import os
+from pathlib import Path
+
+import click
+
+from oddplot.config import DEFAULT_PORT
+
+port = click.option("--port", type=click.IntRange(1, 65535), default=DEFAULT_PORT)
+
+data_dir = click.option(
+    "--data-dir",
+    type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
+    default=lambda: Path(
+        os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "oddplot"
+    ),
+    envvar="ODDPLOT_DATA_DIR",
+    show_default="~/.local/share/oddplot",
+    help="Where the embedded database and the logs are kept.",
+)
+
+url = click.option(
+    "--url",
+    envvar="ODDPLOT_URL",
+    show_envvar=True,
+    default=f"http://127.0.0.1:{DEFAULT_PORT}",
+    help="The server.",
+)
+
+key = click.option(
+    "--key", envvar="ODDPLOT_API_KEY", show_envvar=True, required=True, help="Your API key."
+)

@@ -1,0 +1,125 @@
+"""Everything on one machine, as `oddplot serve` runs it."""
+
+import contextlib
+import fcntl
+import http.client
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from sqlalchemy.exc import OperationalError
+
+from oddplot.stack import parts
+from oddplot.stack.embedded import EmbeddedServers, installed_programs
+from oddplot.stack.supervisor import Program, StartError, Supervisor
+from oddplot.store import keys
+from oddplot.store.database import engine, transaction
+from oddplot.store.migrate import migrate
+
+HOST = "127.0.0.1"
+Say = Callable[[str], None]
+
+
+def serve(port: int, data_dir: Path, say: Say) -> None:
+    """Runs until Ctrl-C, SIGTERM or a hang-up."""
+    stop_signals = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+    def interrupt(*_: object) -> None:
+        # A second signal must not cut the shutdown short.
+        for stop_signal in stop_signals:
+            signal.signal(stop_signal, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    for stop_signal in stop_signals:
+        # nohup ignores the hang-up, and means it.
+        if stop_signal != signal.SIGHUP or signal.getsignal(stop_signal) != signal.SIG_IGN:
+            signal.signal(stop_signal, interrupt)
+
+    with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as cleanup:
+        cleanup.enter_context(_sole_use(data_dir))
+        _require_free(port)
+        servers = EmbeddedServers(data_dir)
+        cleanup.callback(servers.remove_sockets_folder)
+        supervisor = Supervisor(data_dir / "logs", say)
+        cleanup.callback(supervisor.stop)
+
+        supervisor.start(_embedded_programs(servers, say), ready=_database_answers)
+        migrate()
+        with transaction() as db:
+            new_key = keys.ensure_first(db, os.environ.get("ODDPLOT_API_KEY"))
+        engine().dispose()
+        if new_key:
+            say(f"Your API key, shown only this once:\n  export ODDPLOT_API_KEY={new_key}")
+
+        url = f"http://{HOST}:{port}"
+        os.environ.setdefault("ODDPLOT_PUBLIC_URL", url)
+        supervisor.start(_own_programs(port), ready=lambda: _web_answers(port))
+        say(f"oddplot is at {url} (API reference: {url}/docs; data and logs: {data_dir})")
+        supervisor.watch()
+
+
+@contextlib.contextmanager
+def _sole_use(data_dir: Path) -> Iterator[None]:
+    data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with (data_dir / "serve.lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise StartError(f"another oddplot is serving {data_dir}; stop it first") from None
+        yield
+
+
+def _require_free(port: int) -> None:
+    """Granian shares a port rather than fail, which would split requests between two stacks."""
+    try:
+        socket.create_server((HOST, port)).close()
+    except OSError as error:
+        reason = os.strerror(error.errno or 0)
+        raise StartError(f"cannot use port {port}: {reason}; choose another with --port") from None
+
+
+def _embedded_programs(servers: EmbeddedServers, say: Say) -> list[Program]:
+    """The servers that the environment does not name; it names them all afterwards."""
+    servers.make_sockets_folder()
+    programs = []
+    if not os.environ.get("ODDPLOT_DATABASE_URL"):
+        programs.append(servers.postgres(installed_programs(say)))
+        os.environ["ODDPLOT_DATABASE_URL"] = servers.database_url
+    else:
+        try:
+            engine().connect().close()
+        except OperationalError as error:
+            raise StartError(f"cannot reach ODDPLOT_DATABASE_URL: {error.orig}") from None
+    if not os.environ.get("ODDPLOT_REDIS_URL"):
+        programs.append(servers.redis(installed_programs(say)))
+        os.environ["ODDPLOT_REDIS_URL"] = servers.redis_url
+    return programs
+
+
+def _own_programs(port: int) -> list[Program]:
+    # -P: a folder called oddplot in the working directory is not the package.
+    run = [sys.executable, "-P", "-m", "oddplot", "run"]
+    return [
+        Program("web", [*run, "web", "--host", HOST, "--port", str(port)]),
+        *(Program(worker, [*run, worker]) for worker in parts.WORKERS),
+    ]
+
+
+def _database_answers() -> bool:
+    try:
+        engine().connect().close()
+    except OperationalError:
+        return False
+    return True
+
+
+def _web_answers(port: int) -> bool:
+    try:
+        with contextlib.closing(http.client.HTTPConnection(HOST, port, timeout=30)) as connection:
+            connection.request("GET", "/readyz")
+            return connection.getresponse().status == 200
+    except OSError:
+        return False

@@ -1,0 +1,65 @@
+"""How each of oddplot's own parts runs. `oddplot run` and `oddplot serve` both come here."""
+
+import importlib
+import os
+from wsgiref.types import WSGIApplication
+
+from oddplot.stack.orphans import die_with_parent
+
+SERVICES = {
+    "api": "oddplot_api.app",
+    "responses": "oddplot_responses.app",
+    "web": "oddplot.stack.front_door",
+}
+WORKERS = {
+    "render": "oddplot_render.worker",
+    "analysis": "oddplot_analysis.worker",
+}
+THREADS = 8
+GRACE_SECONDS = 10
+# Observers come first when the processor is short.
+WORKER_NICENESS = 10
+
+
+def run_service(name: str, host: str, port: int, processes: int) -> None:
+    from granian import Granian
+    from granian.constants import Interfaces
+    from granian.log import LogLevels
+
+    server = Granian(
+        SERVICES[name],
+        address=host,
+        port=port,
+        interface=Interfaces.WSGI,
+        workers=processes,
+        blocking_threads=THREADS,
+        respawn_failed_workers=True,
+        workers_kill_timeout=GRACE_SECONDS,
+        log_level=LogLevels.warning,
+    )
+    server.serve(target_loader=_load_service)
+
+
+def _load_service(module: str) -> WSGIApplication:
+    die_with_parent()
+    app: WSGIApplication = importlib.import_module(module).create_app()
+    return app
+
+
+def run_worker(name: str, processes: int) -> None:
+    os.nice(WORKER_NICENESS)
+    # Jobs run side by side already; threads within each would only compete.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Celery warns as root about pickled tasks, and ours are JSON.
+    os.environ["C_FORCE_ROOT"] = "1"
+    importlib.import_module(WORKERS[name]).app.worker_main(
+        [
+            "--quiet",
+            "worker",
+            f"--concurrency={processes}",
+            "--loglevel=warning",
+            "--without-gossip",
+            "--without-mingle",
+            "--without-heartbeat",
+        ]
+    )

@@ -1,0 +1,113 @@
+"""Starts processes, starts again those that die, and stops them all."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from oddplot.errors import InputError
+from oddplot.stack.orphans import die_with_parent
+
+RESTART_SECONDS = 1
+START_SECONDS = 120
+STOP_SECONDS = 12
+
+
+class StartError(InputError):
+    """The machine or its settings keep a part from starting."""
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str
+    command: Sequence[str | Path]
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """Further arguments of `subprocess.Popen`."""
+    stop_signal: signal.Signals = signal.SIGTERM
+    orphan_signal: signal.Signals = signal.SIGKILL
+    """What it gets if the supervisor is killed."""
+
+
+class Supervisor:
+    """Each program's output goes to its own file in `logs`, and its process id beside that."""
+
+    def __init__(self, logs: Path, say: Callable[[str], None]) -> None:
+        self._logs = logs
+        self._say = say
+        self._stages: list[Sequence[Program]] = []
+        self._running: dict[str, subprocess.Popen[bytes]] = {}
+        logs.mkdir(exist_ok=True)
+
+    def start(self, programs: Sequence[Program], ready: Callable[[], bool]) -> None:
+        """Start a stage and wait for it. Stages stop in the reverse order."""
+        self._stages.append(programs)
+        for program in programs:
+            self._spawn(program)
+        deadline = time.monotonic() + START_SECONDS
+        deaths: list[Program] = []
+        while not ready():
+            deaths += self._restart_dead()
+            if len(deaths) > 10 or time.monotonic() > deadline:
+                failed = (deaths or programs)[-1]
+                tail = self._log(failed).read_text(errors="replace")[-2000:]
+                raise StartError(f"{failed.name} did not start. Its log ends:\n{tail}")
+            time.sleep(0.05)
+
+    def watch(self) -> None:
+        """Runs until interrupted."""
+        while True:
+            self._restart_dead()
+            time.sleep(0.2)
+
+    def stop(self) -> None:
+        for programs in reversed(self._stages):
+            started = [program for program in programs if program.name in self._running]
+            for program in started:
+                self._running[program.name].send_signal(program.stop_signal)
+            deadline = time.monotonic() + STOP_SECONDS
+            for program in started:
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    self._running[program.name].wait(deadline - time.monotonic())
+                self._clear(program)
+
+    def _log(self, program: Program) -> Path:
+        return self._logs / f"{program.name}.log"
+
+    def _spawn(self, program: Program) -> None:
+        with self._log(program).open("ab") as log:
+            process = self._running[program.name] = subprocess.Popen(
+                program.command,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                # In its own session, Ctrl-C reaches it only through us, and so in order.
+                start_new_session=True,
+                preexec_fn=lambda: die_with_parent(program.orphan_signal),
+                **program.options,
+            )
+        self._log(program).with_suffix(".pid").write_text(str(process.pid))
+
+    def _clear(self, program: Program) -> None:
+        """End whatever is left of a program, its children too."""
+        process = self._running.pop(program.name)
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+        self._log(program).with_suffix(".pid").unlink(missing_ok=True)
+
+    def _restart_dead(self) -> list[Program]:
+        programs = [program for stage in self._stages for program in stage]
+        dead = [program for program in programs if self._running[program.name].poll() is not None]
+        for program in dead:
+            self._say(f"{program.name} stopped; starting it again. See {self._log(program)}")
+            self._clear(program)
+        if dead:
+            time.sleep(RESTART_SECONDS)
+        for program in dead:
+            self._spawn(program)
+        return dead

@@ -1,0 +1,78 @@
+"""A whole stack that lasts for one `with` block: for the demo, tests and benchmarks."""
+
+import contextlib
+import os
+import secrets
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from oddplot.stack.embedded import EmbeddedServers
+from oddplot.stack.orphans import die_with_parent
+from oddplot.stack.supervisor import StartError
+
+
+@dataclass(frozen=True)
+class Stack:
+    url: str
+    key: str
+    data_dir: Path
+    process: subprocess.Popen[str]
+
+    @property
+    def servers(self) -> EmbeddedServers:
+        return EmbeddedServers(self.data_dir)
+
+    def pid(self, part: str) -> int:
+        return int((self.data_dir / "logs" / f"{part}.pid").read_text())
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+@contextlib.contextmanager
+def running_stack(
+    data_dir: Path, port: int, key: str, environment: Mapping[str, str] | None = None
+) -> Iterator[Stack]:
+    # The caller's own settings could lead it to a real database.
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith("ODDPLOT_")}
+    with subprocess.Popen(
+        [
+            sys.executable,
+            "-P",
+            "-m",
+            "oddplot",
+            "serve",
+            f"--port={port}",
+            f"--data-dir={data_dir}",
+        ],
+        env={**inherited, "ODDPLOT_API_KEY": key, **(environment or {})},
+        stdout=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: die_with_parent(signal.SIGTERM),
+    ) as process:
+        try:
+            url = f"http://127.0.0.1:{port}"
+            if not any(url in line for line in process.stdout or ()):
+                raise StartError("the stack did not start")
+            yield Stack(url, key, data_dir, process)
+        finally:
+            process.terminate()
+            process.wait()
+
+
+@contextlib.contextmanager
+def throwaway_stack(environment: Mapping[str, str] | None = None) -> Iterator[Stack]:
+    with (
+        tempfile.TemporaryDirectory(prefix="oddplot-data-") as folder,
+        running_stack(Path(folder), free_port(), secrets.token_hex(16), environment) as stack,
+    ):
+        yield stack

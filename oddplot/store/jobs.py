@@ -1,0 +1,113 @@
+"""Background work. The rows are the truth; the broker only carries their ids to a worker.
+
+A worker holds a job by a session lock, which PostgreSQL releases the moment that the worker dies.
+"""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Literal
+
+from sqlalchemy import Connection, delete, func, select, text, update
+
+from oddplot.errors import InputError
+from oddplot.store.database import engine
+from oddplot.store.schema.operations import jobs
+
+Kind = Literal["render", "analysis", "models"]
+
+MAX_ATTEMPTS = 4
+DIED = "the worker died while doing this, perhaps for lack of memory"
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Job:
+    experiment_id: str
+    part: int
+
+
+Work = Callable[[Job], None]
+OnFailure = Callable[[Connection, str, str], None]
+
+# Each experiment has two ids waiting in the broker at most, so a large one cannot starve another.
+# An id is sent again after 5 s unless a worker holds it: that covers a lost message, an emptied
+# Redis and a dead worker alike.
+_DUE = text("""
+    with waiting as (
+        select id, published_at, row_number() over (partition by experiment_id order by id) as place
+        from jobs
+        where kind = :kind and failed_at is null and run_after <= clock_timestamp()
+          and (id % 2147483648)::oid not in (
+              select objid from pg_locks where locktype = 'advisory' and classid = 2
+              and database = (select oid from pg_database where datname = current_database())
+          )
+    )
+    update jobs set published_at = clock_timestamp()
+    where id in (
+        select id from jobs join waiting using (id)
+        where place <= 2 and coalesce(jobs.published_at < now() - interval '5 s', true)
+        for update of jobs skip locked
+    )
+    returning id
+""")
+
+
+def enqueue(db: Connection, experiment_id: str, kind: Kind, parts: Sequence[int] = (0,)) -> None:
+    part = func.unnest(list(parts)).column_valued()
+    db.execute(select(func.enqueue(experiment_id, kind, part)))
+
+
+def take_due(db: Connection, kind: Kind) -> list[int]:
+    """The ids to publish now."""
+    return sorted(db.scalars(_DUE, {"kind": kind}))
+
+
+def run(job_id: int, work: Work, on_failure: OnFailure | None = None) -> None:
+    """Do a job, unless it is done or another worker has it. `work` must be safe to repeat."""
+    lock = (2, job_id % 2**31)
+    with engine().connect() as db:
+        if not db.scalar(select(func.pg_try_advisory_lock(*lock))):
+            return
+        try:
+            _attempt(db, job_id, work, on_failure)
+        finally:
+            db.rollback()
+            db.execute(select(func.pg_advisory_unlock(*lock)))
+
+
+def _attempt(db: Connection, job_id: int, work: Work, on_failure: OnFailure | None) -> None:
+    this = update(jobs).where(jobs.c.id == job_id)
+    claim = this.where(jobs.c.failed_at.is_(None), jobs.c.run_after <= func.clock_timestamp())
+    # Counted before the work, so that a job that kills its worker runs out of attempts too.
+    claimed = db.execute(
+        claim.values(wanted=False, attempts=jobs.c.attempts + 1, error=DIED).returning(jobs)
+    ).first()
+    db.commit()
+    if claimed is None:
+        return
+
+    cause, hopeless = DIED, claimed.attempts > MAX_ATTEMPTS
+    if not hopeless:
+        try:
+            work(Job(claimed.experiment_id, claimed.part))
+        except Exception as error:
+            log.exception("job %s (%s) failed", job_id, claimed.kind)
+            bad_input = isinstance(error, InputError)
+            cause = str(error) if bad_input else f"{type(error).__name__}: {error}"
+            hopeless = bad_input or claimed.attempts == MAX_ATTEMPTS
+        else:
+            db.execute(delete(jobs).where(jobs.c.id == job_id, ~jobs.c.wanted))
+            again = func.clock_timestamp() + func.job_delay(claimed.kind)
+            db.execute(this.values(attempts=0, error=None, published_at=None, run_after=again))
+            db.commit()
+            return
+
+    if hopeless and on_failure:
+        on_failure(db, claimed.experiment_id, cause)
+    later = func.clock_timestamp() + timedelta(seconds=claimed.attempts)
+    failed_at = func.clock_timestamp() if hopeless else None
+    db.execute(this.values(error=cause, published_at=None, run_after=later, failed_at=failed_at))
+    db.commit()

@@ -1,0 +1,70 @@
+"""An experiment's lineups and their images, as the researcher sees them."""
+
+from pydantic import BaseModel, Field, computed_field
+from sqlalchemy import Connection, and_, func, select
+
+from oddplot.layout import Layout
+from oddplot.stats.lineup import Factors, Role
+from oddplot.store.errors import Conflict, NotFound
+from oddplot.store.experiments import stored
+from oddplot.store.image_cache import image_url
+from oddplot.store.paging import Page, Paging, fetch_page
+from oddplot.store.schema.experiments import coverage, images, lineups
+
+_FIRST_IMAGE = and_(images.c.lineup_id == lineups.c.id, images.c.variant == 0)
+_LINEUPS = select(
+    *lineups.c["name", "role", "panels", "fresh_nulls", "factors", "data_key"],
+    *images.c["address", "layout"],
+    func.least(coverage.c.eligible, coverage.c.wanted, coverage.c.stopped_after).label(
+        "evaluations"
+    ),
+).select_from(lineups.join(coverage).outerjoin(images, _FIRST_IMAGE))
+
+
+class LineupSummary(BaseModel):
+    """Nothing here tells where the data is, so a researcher can look at a lineup blind."""
+
+    name: str
+    role: Role
+    panels: int
+    fresh_nulls: bool
+    factors: Factors
+    data_key: str
+    evaluations: int
+    layout: Layout | None
+    address: str | None = Field(exclude=True)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def image_url(self) -> str | None:
+        """Null until the lineup is drawn."""
+        return self.address and image_url(self.address)
+
+
+class DrawnLineup(BaseModel):
+    png: bytes
+    data_panels: list[int]
+
+
+def list_lineups(db: Connection, experiment_id: str, paging: Paging) -> Page[LineupSummary]:
+    stored(db, experiment_id)
+    query = _LINEUPS.where(lineups.c.experiment_id == experiment_id).order_by(lineups.c.id)
+    return fetch_page(db, query, paging, LineupSummary)
+
+
+def describe(db: Connection, experiment_id: str, name: str) -> LineupSummary:
+    stored(db, experiment_id)
+    query = _LINEUPS.where(lineups.c.experiment_id == experiment_id, lineups.c.name == name)
+    row = db.execute(query).mappings().first()
+    if row is None:
+        raise NotFound(f"The experiment has no lineup {name!r}.")
+    return LineupSummary(**row)
+
+
+def drawn(db: Connection, experiment_id: str, name: str) -> DrawnLineup:
+    """The lineup's image; with fresh nulls, its first."""
+    address = describe(db, experiment_id, name).address
+    if address is None:
+        raise Conflict("not-drawn", "This lineup is not drawn yet. Ask again shortly.")
+    query = select(*images.c["png", "data_panels"]).where(images.c.address == address)
+    return DrawnLineup(**db.execute(query).mappings().one())

@@ -1,0 +1,76 @@
+"""A Celery app that works through one kind of job."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from celery import Celery, signals
+from sqlalchemy import Connection
+
+from oddplot import config
+from oddplot.store import jobs
+from oddplot.store.database import engine, transaction
+
+POLL_SECONDS = 0.1
+CHORE_SECONDS = 1
+JOB_SECONDS = 1800
+
+Chore = Callable[[Connection], object]
+
+log = logging.getLogger(__name__)
+
+
+def worker_app(
+    kind: jobs.Kind,
+    work: jobs.Work,
+    *,
+    on_failure: jobs.OnFailure | None = None,
+    chores: Sequence[Chore] = (),
+) -> Celery:
+    """Each running worker also publishes its kind's due jobs, so no service waits on Redis."""
+    app = Celery(kind, broker=config.redis_url().replace("unix://", "redis+socket://", 1))
+    app.conf.update(
+        task_default_queue=f"oddplot.{kind}",
+        task_ignore_result=True,
+        task_time_limit=JOB_SECONDS,
+        task_publish_retry=False,
+        worker_prefetch_multiplier=1,
+        worker_enable_remote_control=False,
+        broker_connection_max_retries=None,
+        broker_transport_options={"socket_timeout": 5, "socket_connect_timeout": 2},
+    )
+
+    def run_job(job_id: int) -> None:
+        jobs.run(job_id, work, on_failure)
+
+    task = app.task(name=f"oddplot.{kind}", shared=False)(run_job)
+
+    def publish(db: Connection) -> None:
+        due = jobs.take_due(db, kind)
+        db.commit()
+        for job_id in due:
+            task.delay(job_id)
+
+    def start_threads(**_: Any) -> None:
+        for chore, seconds in [(publish, POLL_SECONDS), *((c, CHORE_SECONDS) for c in chores)]:
+            threading.Thread(target=_repeat, args=(chore, seconds), daemon=True).start()
+
+    def drop_parents_connections(**_: Any) -> None:
+        engine().dispose(close=False)
+
+    signals.worker_ready.connect(start_threads, weak=False)
+    signals.worker_process_init.connect(drop_parents_connections, weak=False)
+    return app
+
+
+def _repeat(chore: Chore, seconds: float) -> None:
+    while True:
+        try:
+            with transaction() as db:
+                chore(db)
+        except Exception as error:
+            log.warning("%s will try again: %s", chore.__name__, error)
+            time.sleep(1)
+        time.sleep(seconds)

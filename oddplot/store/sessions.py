@@ -1,0 +1,159 @@
+"""An observer's calls. Each is one round trip to a function in `sql/50_observer_calls.sql`."""
+
+import json
+import secrets
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from typing import Any
+from uuid import UUID
+
+import psycopg2
+from sqlalchemy import Engine, create_engine, or_, select
+
+from oddplot.definition.study import Study
+from oddplot.errors import InputError
+from oddplot.store import database
+from oddplot.store.errors import Conflict, NotAllowed, NotFound, Unavailable
+from oddplot.store.schema.experiments import experiments
+
+CONNECTIONS = 5
+
+_CONFLICTS = {
+    "study-rendering": ("study-not-open", "This study is not open yet. Try again shortly."),
+    "study-failed": ("study-not-open", "This study is not open."),
+    "study-paused": ("study-paused", "This study is paused. Try again later."),
+    "study-closed": ("study-closed", "This study has closed."),
+    "study-full": ("study-full", "This study has all the answers that it needs."),
+    "already-imported": ("already-took-part", "This id has already taken part in this study."),
+    "already-answered": ("already-answered", "This trial already has a different answer."),
+}
+_NO_STUDY = "There is no study with this code. Check the link."
+
+
+@dataclass(frozen=True)
+class Newcomer:
+    external_id: str
+    platform_fields: dict[str, str] = field(default_factory=dict)
+    personal_answers: dict[str, Any] = field(default_factory=dict)
+    consent_version: str | None = None
+
+
+@dataclass(frozen=True)
+class Position:
+    """Where an observer stands: exactly one of `trial` and `completion` is set."""
+
+    experiment_id: str
+    trial: dict[str, Any] | None
+    completion: dict[str, Any] | None
+    token: str | None = None
+    practice_answer: list[int] | None = None
+
+
+@dataclass(frozen=True)
+class StudyLink:
+    experiment_id: str
+    preview: bool
+
+
+def arrive(code: str, newcomer: Newcomer, *, may_join: bool = True) -> Position:
+    """Resume a known observer; admit a new one only if `may_join`, else raise NotAllowed."""
+    details = json.dumps({**vars(newcomer), "token": secrets.token_urlsafe(24)})
+    return _call("select arrive(%s, %s, %s)", code, details, may_join)
+
+
+def respond(
+    token: str,
+    trial_id: UUID,
+    choice: list[int],
+    *,
+    response_ms: int,
+    confidence: str | None = None,
+    reason: str | None = None,
+    measurements: str | None = None,
+) -> Position:
+    """Store a response, durably, and move on. `measurements` is a JSON object."""
+    return _call(
+        "select respond(%s, %s, %s, %s, %s, %s, %s)",
+        *(token, str(trial_id), sorted(choice), response_ms, confidence, reason, measurements),
+    )
+
+
+@lru_cache(maxsize=1024)
+def study_link(code: str) -> StudyLink:
+    e = experiments.c
+    query = select(e.id, e.preview_code == code)
+    with database.transaction() as db:
+        row = db.execute(query.where(or_(e.study_code == code, e.preview_code == code))).first()
+    if row is None:
+        raise NotFound(_NO_STUDY)
+    return StudyLink(*row)
+
+
+@lru_cache(maxsize=1024)
+def study_of(experiment_id: str) -> Study:
+    """Kept for the life of the process: only K can change, and observers never see it."""
+    with database.transaction() as db:
+        study = db.scalar(select(experiments.c.study).where(experiments.c.id == experiment_id))
+    if study is None:
+        raise NotFound(_NO_STUDY)
+    return Study.model_validate(study)
+
+
+@cache
+def _engine() -> Engine:
+    """No BEGIN, COMMIT or ping: each would be one more round trip."""
+    return create_engine(
+        database.url(),
+        isolation_level="AUTOCOMMIT",
+        pool_size=CONNECTIONS,
+        max_overflow=0,
+        pool_reset_on_return=None,
+        connect_args={"connect_timeout": 3},
+    )
+
+
+def _execute(statement: str, arguments: tuple[object, ...]) -> Any:
+    connection = _engine().raw_connection()
+    try:
+        cursor = connection.cursor()
+        cursor.execute(statement, arguments)
+        return cursor.fetchall()[0][0]
+    except (psycopg2.OperationalError, psycopg2.InterfaceError):
+        connection.invalidate()
+        _engine().dispose()
+        raise
+    finally:
+        connection.close()
+
+
+def _call(statement: str, *arguments: object) -> Position:
+    try:
+        reply = _execute(statement, arguments)
+    except (psycopg2.OperationalError, psycopg2.InterfaceError):
+        # The pooled connection may date from before a restart. Both calls are safe to repeat.
+        reply = _execute(statement, arguments)
+    if "refusal" in reply:
+        raise _refusal(reply)
+    if not (reply["trial"] or reply["completion"]):
+        raise _refusal({"refusal": "busy"})
+    return Position(**reply)
+
+
+def _refusal(reply: dict[str, Any]) -> Exception:
+    match reply["refusal"]:
+        case "busy":
+            return Unavailable("The next lineup is being drawn. Repeat this request.")
+        case "unknown-study":
+            return NotFound(_NO_STUDY)
+        case "unknown-trial":
+            return NotFound("This observer has no such trial.")
+        case "unknown-token":
+            return NotAllowed("unknown-token", "This token is not valid. Arrive again to get one.")
+        case "not-admitted":
+            return NotAllowed("not-admitted", "This id is not admitted to this study.")
+        case "bad-choice":
+            least, most = reply["min_picks"], reply["max_picks"]
+            count = f"exactly {least}" if least == most else f"{least} to {most}"
+            return InputError(f"pick {count} of the panels 1 to {reply['panels']}", "choice")
+        case conflict:
+            return Conflict(*_CONFLICTS[conflict])

@@ -1,0 +1,53 @@
+create or replace function lock_experiment(experiment text) returns void language sql as $$
+    select pg_advisory_xact_lock(1, hashtext(experiment))
+$$;
+
+-- Passing, failing, exclusion, dropping out and the undoing of any of them come down to a change
+-- in `counts` or `holds`. This carries the change to the lineups that the observer was given.
+create or replace function rebook_observer() returns trigger language plpgsql as $$
+begin
+    update coverage c
+    set eligible = c.eligible + t.answered::int * (new.counts::int - old.counts::int),
+        held = c.held + (new.holds or t.answered and new.counts)::int
+                      - (old.holds or t.answered and old.counts)::int,
+        revision = c.revision + (t.answered and new.counts <> old.counts)::int
+    from (
+        select lineup_id, r.id is not null as answered
+        from trials left join responses r using (lineup_id, observer_id)
+        where observer_id = new.id
+    ) t
+    where c.lineup_id = t.lineup_id;
+
+    update allocations set held = held + new.holds::int - old.holds::int
+    where id = new.allocation_id;
+
+    if new.counts <> old.counts then
+        perform enqueue(new.experiment_id, 'analysis');
+    end if;
+    return null;
+end $$;
+
+create or replace trigger rebook_observer after update on observers for each row
+when (old.counts <> new.counts or old.holds <> new.holds) execute function rebook_observer();
+
+-- Reopen the places of observers who have gone quiet. One experiment a call, so that a caller
+-- holds one lock at a time. Returns whether there were any.
+create or replace function lapse_idle_observers() returns boolean language plpgsql as $$
+declare
+    experiment text := (select experiment_id from idle_observers limit 1);
+begin
+    if experiment is not null then
+        perform lock_experiment(experiment);
+        update observers set lapsed = true
+        where id = any (array(select id from idle_observers where experiment_id = experiment));
+    end if;
+    return experiment is not null;
+end $$;
+
+create or replace view idle_observers as
+select o.id, o.experiment_id
+from observers o
+join experiments e on e.id = o.experiment_id
+where o.outcome is null and not o.lapsed
+  and greatest(o.resumed_at, (select max(issued_at) from trials where observer_id = o.id))
+      < now() - (e.study ->> 'idle_minutes')::float * interval '1 minute';

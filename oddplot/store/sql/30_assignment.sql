@@ -1,0 +1,99 @@
+-- Which lineup an observer sees next. Callers hold the experiment's lock.
+
+-- The least-covered lineup that still needs evaluations, among the factor levels that the
+-- observer has seen least. `seen` holds the lineups they have had or are due to have.
+create or replace function least_covered_lineup(experiment text, seen bigint[])
+returns bigint language plpgsql stable as $$
+declare
+    seen_keys text[];
+    seen_strata bigint[];
+begin
+    select coalesce(array_agg(seen_as), '{}'), array_agg(stratum_id) into seen_keys, seen_strata
+    from coverage where lineup_id = any (seen);
+
+    return (
+        select best.lineup_id
+        from strata s
+        cross join lateral (
+            select lineup_id, held, shuffle from coverage
+            where stratum_id = s.id and needy and ready and seen_as <> all (seen_keys)
+            order by held, shuffle limit 1
+        ) best
+        where s.experiment_id = experiment
+        order by
+            case when s.levels <> '{}' then (
+                select count(*)
+                from unnest(seen_strata) id join strata before using (id), unnest(before.levels) l
+                where l = any (s.levels)
+            ) end,
+            best.held, best.shuffle
+        limit 1
+    );
+end $$;
+
+-- Whether a lineup that needs evaluations is only waiting for its image.
+create or replace function awaiting_images(experiment text) returns boolean language sql stable as $$
+    select exists (
+        select from jobs j
+        join lineups l on (l.experiment_id, l.render_batch) = (j.experiment_id, j.part)
+        join coverage c on c.lineup_id = l.id
+        where j.experiment_id = experiment and j.kind = 'render' and j.failed_at is null
+          and c.needy and not c.ready
+    )
+$$;
+
+-- Give the observer a trial of this lineup. Null if its image is not drawn yet.
+create or replace function hand_out(who observers, lineup bigint, at_slot int, at_number int)
+returns trials language plpgsql as $$
+declare
+    booked coverage;
+    trial trials;
+begin
+    update coverage
+    set held = held + who.holds::int, spent = spent + (not who.preview)::int, shuffle = random()
+    where lineup_id = lineup and ready
+    returning * into booked;
+    if not found then
+        return null;
+    end if;
+
+    -- Keep K unused images in hand, drawing K more at a time.
+    if booked.drawn - booked.spent < booked.wanted then
+        update lineups set images_wanted = booked.drawn + booked.wanted
+        where id = lineup and images_wanted <= booked.drawn;
+        perform enqueue(experiment_id, 'render', render_batch) from lineups where id = lineup;
+    end if;
+
+    insert into trials (lineup_id, observer_id, variant, slot, number)
+    values (lineup, who.id, greatest(booked.spent - 1, 0), at_slot, at_number)
+    returning * into trial;
+    return trial;
+end $$;
+
+-- Practice in the order defined; then the tests, with the checks at random places among them.
+create or replace function write_script(e experiments, tests bigint[], out script bigint[],
+                                        out practice_slots int) language plpgsql as $$
+declare
+    check_id bigint;
+    cut int;
+begin
+    for check_id in
+        select id from (
+            select distinct on (c.seen_as) l.id
+            from lineups l join coverage c on c.lineup_id = l.id
+            where l.experiment_id = e.id and l.role = 'check' and c.ready
+            order by c.seen_as, random()
+        ) one_per_key
+        order by random() limit (e.study ->> 'checks_per_observer')::int
+    loop
+        cut := floor(random() * (cardinality(tests) + 1));
+        tests := tests[:cut] || check_id || tests[cut + 1:];
+    end loop;
+
+    script := array(
+        select l.id from lineups l join coverage c on c.lineup_id = l.id
+        where l.experiment_id = e.id and l.role = 'practice' and c.ready order by l.id
+    );
+    practice_slots := cardinality(script);
+    script := script || tests;
+end $$;

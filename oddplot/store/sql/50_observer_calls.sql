@@ -1,0 +1,141 @@
+-- The two calls that the response service makes, one round trip each.
+-- A reply has `refusal`, or else `experiment_id` and what `advance` returns.
+
+create or replace function arrive(code text, newcomer json, may_join boolean) returns json
+language plpgsql as $$
+declare
+    experiment text := (select id from experiments where code in (study_code, preview_code));
+    e experiments;
+    who observers;
+    previewing boolean;
+    allocation allocations;
+    tests bigint[];
+    plan record;
+    state record;
+begin
+    perform lock_experiment(experiment);
+    select * into e from experiments where id = experiment;
+    if not found then
+        return '{"refusal": "unknown-study"}';
+    end if;
+    previewing := code = e.preview_code;
+
+    update observers set lapsed = false, resumed_at = clock_timestamp()
+    where experiment_id = e.id and preview = previewing and token is not null
+      and external_id = newcomer ->> 'external_id'
+    returning * into who;
+
+    if found then
+        update trials t set reloads = reloads + 1
+        where observer_id = who.id and not exists (
+            select from responses r where (r.lineup_id, r.observer_id) = (t.lineup_id, who.id)
+        );
+    elsif not may_join then
+        return '{"refusal": "not-admitted"}';
+    elsif e.state in ('rendering', 'failed') or e.state <> 'open' and not previewing then
+        return json_build_object('refusal', 'study-' || e.state);
+    else
+        if previewing then
+            tests := array(
+                select id from (
+                    select distinct on (c.seen_as) l.id
+                    from lineups l join coverage c on c.lineup_id = l.id
+                    where l.experiment_id = e.id and c.wanted is not null and c.ready
+                    order by c.seen_as, random()
+                ) one_per_key order by random() limit e.test_slots
+            );
+        elsif least_covered_lineup(e.id, '{}') is null then
+            return json_build_object(
+                'refusal', case when awaiting_images(e.id) then 'busy' else 'study-full' end
+            );
+        else
+            update allocations set held = held + 1
+            where id = (
+                select id from allocations
+                where experiment_id = e.id
+                  and exists (select from coverage where lineup_id = any (lineup_ids) and needy)
+                order by held, id limit 1
+            )
+            returning * into allocation;
+            tests := coalesce(allocation.lineup_ids, array_fill(0, array[e.test_slots]));
+        end if;
+
+        plan := write_script(e, tests);
+        insert into observers (experiment_id, external_id, preview, token, platform_fields,
+                               personal_answers, consent_version, script, practice_slots,
+                               allocation_id, standing)
+        values (e.id, newcomer ->> 'external_id', previewing, newcomer ->> 'token',
+                newcomer -> 'platform_fields', newcomer -> 'personal_answers',
+                newcomer ->> 'consent_version', plan.script, plan.practice_slots, allocation.id,
+                case when e.screens_observers then 'pending' else 'passed' end)
+        on conflict do nothing returning * into who;
+        if not found then
+            return '{"refusal": "already-imported"}';
+        end if;
+    end if;
+
+    state := advance(who, e.state = 'closed');
+    return json_build_object(
+        'experiment_id', e.id, 'token', who.token, 'trial', state.trial,
+        'completion', state.completion
+    );
+end $$;
+
+create or replace function respond(
+    bearer text, trial_id uuid, picks int[], client_ms int, rating text, why text, measured jsonb
+) returns json language plpgsql as $$
+declare
+    who observers;
+    asked record;
+    earlier smallint[];
+    state record;
+begin
+    perform lock_experiment(experiment_id) from observers where token = bearer;
+    select * into who from observers where token = bearer;
+    if not found then
+        return '{"refusal": "unknown-token"}';
+    end if;
+
+    select t.lineup_id, t.variant, t.slot, l.panels, e.min_picks, e.max_picks, e.state into asked
+    from trials t join lineups l on l.id = t.lineup_id join experiments e on e.id = l.experiment_id
+    where t.observer_id = who.id and t.id = trial_id;
+    if not found then
+        return '{"refusal": "unknown-trial"}';
+    elsif cardinality(picks) not between asked.min_picks and asked.max_picks
+          or asked.panels < any (picks) then
+        return json_build_object(
+            'refusal', 'bad-choice', 'panels', asked.panels,
+            'min_picks', asked.min_picks, 'max_picks', least(asked.max_picks, asked.panels)
+        );
+    end if;
+
+    if who.lapsed then
+        update observers set lapsed = false, resumed_at = clock_timestamp() where id = who.id
+        returning * into who;
+    end if;
+
+    insert into responses (lineup_id, observer_id, choice, response_ms, confidence, reason,
+                           measurements)
+    values (asked.lineup_id, who.id, picks, client_ms, rating, why, measured)
+    on conflict do nothing;
+    if not found then
+        select choice into earlier from responses
+        where lineup_id = asked.lineup_id and observer_id = who.id;
+        if earlier <> picks::smallint[] then
+            return '{"refusal": "already-answered"}';
+        end if;
+    elsif who.counts then
+        update coverage set eligible = eligible + 1, revision = revision + 1
+        where lineup_id = asked.lineup_id;
+        perform enqueue(who.experiment_id, 'analysis');
+    end if;
+
+    state := advance(who, asked.state = 'closed');
+    return json_build_object(
+        'experiment_id', who.experiment_id, 'trial', state.trial, 'completion', state.completion,
+        'practice_answer', case when asked.slot <= who.practice_slots then (
+            select data_panels from images
+            where lineup_id = asked.lineup_id and variant = asked.variant
+        ) end
+    );
+end $$;

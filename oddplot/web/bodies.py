@@ -1,0 +1,42 @@
+"""Reading a request's body, and writing a reply's."""
+
+from typing import Any, Literal
+
+from flask import Request, Response, g, request
+from pydantic import BaseModel
+from pydantic_core import from_json, to_json
+from werkzeug.exceptions import BadRequest
+
+
+class JsonRequest(Request):
+    """What a view's `body` is read from: JSON, whatever the Content-Type says."""
+
+    def get_json(self, force: bool = False, silent: bool = False, cache: bool = True) -> Any:
+        try:
+            g.document = from_json(self.get_data(), allow_inf_nan=False)
+        except ValueError as error:
+            raise BadRequest(f"The body is not valid JSON: {error}.") from None
+        if not isinstance(g.document, dict):
+            raise BadRequest("The body should be a JSON object.")
+        return g.document
+
+
+def bearer() -> str:
+    """The credential in the Authorization header; empty if there is none."""
+    scheme, _, credential = str(request.environ.get("HTTP_AUTHORIZATION", "")).partition(" ")
+    return credential.strip() if scheme.lower() == "bearer" else ""
+
+
+def reply(body: BaseModel | dict[str, object], status: int = 200) -> Response:
+    return Response(to_json(body), status, mimetype="application/json")
+
+
+PNG_REPLY = {"description": "An image that never changes", "content": {"image/png": {}}}
+
+
+def png_reply(png: bytes, cache: Literal["public", "private"]) -> Response:
+    headers = {"Cache-Control": f"{cache}, max-age=31536000, immutable"}
+    response = Response(png, mimetype="image/png", headers=headers)
+    response.add_etag()
+    response.make_conditional(request)
+    return response

@@ -1,0 +1,1 @@
+"""The researcher API. Every route needs a key."""

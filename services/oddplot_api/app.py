@@ -1,0 +1,36 @@
+"""Puts the researcher API together from the modules in `routes`."""
+
+import importlib
+import pkgutil
+
+from flask import Response, redirect, request
+from flask_openapi import OpenAPI
+from werkzeug.wrappers import Response as AnyResponse
+
+from oddplot.web.app import make_app
+from oddplot_api import routes
+from oddplot_api.access import require_key
+
+MAX_BODY_BYTES = 256 * 2**20
+
+
+def create_app() -> OpenAPI:
+    app = make_app(__name__, max_body_bytes=MAX_BODY_BYTES, docs=True)
+    for module in pkgutil.iter_modules(routes.__path__):
+        app.register_api(importlib.import_module(f"{routes.__name__}.{module.name}").api)
+    app.before_request(require_key)
+    app.before_request(_lead_to_docs)
+    app.after_request(_keep_private)
+    # Without this, Swagger UI sends the spec's address to an outside validator.
+    app.config["SWAGGER_CONFIG"] = {"validatorUrl": "none"}
+    return app
+
+
+def _lead_to_docs() -> AnyResponse | None:
+    return redirect("/docs/swagger") if request.path in ("/", "/docs", "/docs/") else None
+
+
+def _keep_private(response: Response) -> Response:
+    response.headers.setdefault("Cache-Control", "no-store")
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    return response

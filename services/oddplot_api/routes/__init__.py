@@ -1,0 +1,1 @@
+"""Each module holds one group of routes, as `api`."""

@@ -1,0 +1,1 @@
+"""The public side: the observer API, the images and the observer page."""

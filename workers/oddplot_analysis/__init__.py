@@ -1,0 +1,1 @@
+"""The analysis workers: p-values, and apart from them the slower models."""

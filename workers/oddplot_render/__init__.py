@@ -1,0 +1,1 @@
+"""The render worker: draws lineups and stores their images."""
