@@ -1,5 +1,7 @@
 """The one reader of users' tables: data sets, manifests and responses."""
 
-from oddplot.tables.reader import ReadOptions, Table, TableSummary, read_table
+from oddplot.read_options import ReadOptions
+from oddplot.tables.names import find_column
+from oddplot.tables.reader import Table, TableSummary, read_table
 
-__all__ = ["ReadOptions", "Table", "TableSummary", "read_table"]
+__all__ = ["ReadOptions", "Table", "TableSummary", "find_column", "read_table"]

@@ -8,13 +8,7 @@ import pandas as pd
 import webencodings
 from pydantic import BaseModel
 
-from oddplot.spec import Label, Spec
-
-
-class ReadOptions(Spec):
-    """What settles an ambiguous file."""
-
-    encoding: Label = "utf-8"
+from oddplot.read_options import ReadOptions
 
 
 class ColumnSummary(BaseModel):
@@ -45,6 +39,7 @@ def read_table(
     """Read a table. The columns named in `as_text` hold identifiers, and are never typed."""
     text, _ = webencodings.decode(data, (options or ReadOptions()).encoding, errors="strict")
     frame = pd.read_csv(io.StringIO(text), dtype=dict.fromkeys(as_text, "str"))
+    frame.index += 2
     frame = frame.astype(dict.fromkeys(frame.select_dtypes("number"), "float64"))
     columns = [
         ColumnSummary(

@@ -1,0 +1,53 @@
+"""What settles an ambiguous table: query parameters, command options and definition fields alike.
+
+Kept apart from `oddplot.tables` so that a command can list them without importing pandas.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field, StringConstraints
+
+from oddplot.spec import Label, Spec
+
+
+def _listed(value: object) -> object:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+RowNumbers = Annotated[tuple[Annotated[int, Field(ge=1, le=10**9)], ...], BeforeValidator(_listed)]
+Labels = Annotated[tuple[Label, ...], BeforeValidator(_listed)]
+Renaming = Annotated[Label, StringConstraints(pattern=r"^[^=\x00-\x1f]+=[^\x00-\x1f]+$")]
+
+
+class ReadOptions(Spec):
+    """Most files need none of these. A message names the one that a file does need."""
+
+    encoding: Label = "utf-8"
+    """The encoding of a text file that has no byte-order mark, such as windows-1252."""
+    separator: Literal["comma", "semicolon", "tab", "pipe", "space"] | None = None
+    """What stands between the cells of a text file."""
+    sheet: Label | None = None
+    """The name of the workbook's sheet that holds the table."""
+    header_row: Annotated[int, Field(ge=0, le=10**9)] | None = None
+    """The row that names the columns; 0 if there is none."""
+    skip_rows: RowNumbers = ()
+    """Rows that are not data, such as totals, units or notes."""
+    keep_rows: RowNumbers = ()
+    """Rows that are data, though they look like totals or notes."""
+    decimal: Literal["point", "comma"] | None = None
+    """The decimal mark; the other one then marks thousands."""
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None
+    """The order of day, month and year in dates such as 01/02/2024."""
+    missing: Labels = ()
+    """Further cell values that mean missing, such as -999."""
+    text_columns: Labels = ()
+    """Columns to keep as text, whatever they hold."""
+    similar_labels: Literal["merge", "keep"] | None = None
+    """What to do with labels that differ only in letter case or a final full stop."""
+
+
+class ResponseOptions(ReadOptions):
+    column: Annotated[tuple[Renaming, ...], BeforeValidator(_listed)] = ()
+    """OURS=YOURS, for a column that the file names otherwise, such as choice=response_no."""
+    panels: Annotated[int, Field(ge=2, le=1000)] | None = None
+    """The number of panels in every lineup, for a file with no such column."""

@@ -1,0 +1,29 @@
+"""Keeps users' text from running as a formula when a CSV of ours is opened in a spreadsheet."""
+
+import re
+
+import pandas as pd
+
+# Text that already has apostrophes before the sign gets one more, which makes the step reversible.
+# Both Python and Arrow run these patterns, so they use only what the two agree on.
+_FORMULA = "'*(?:[\t\r\n]|[ \xa0]*[=+@＝＋－＠-])"
+_NEGATIVE_NUMBER = r"-[0-9]+(?:\.[0-9]+)?"
+
+
+def guard(text: str) -> str:
+    """The text, behind an apostrophe if a spreadsheet would run it."""
+    risky = re.match(_FORMULA, text) and not re.fullmatch(_NEGATIVE_NUMBER, text)
+    return f"'{text}" if risky else text
+
+
+def guard_column(texts: pd.Series) -> pd.Series:
+    """`guard` for each cell; missing cells stay missing."""
+    texts = texts.astype("str")
+    risky = texts.str.match(_FORMULA) & ~texts.str.fullmatch(_NEGATIVE_NUMBER)
+    return texts.mask(risky, "'" + texts) if risky.any() else texts
+
+
+def unguard_column(texts: pd.Series) -> pd.Series:
+    """The inverse of `guard_column`."""
+    guarded = texts.str.match(f"'{_FORMULA}")
+    return texts.mask(guarded, texts.str[1:]) if guarded.any() else texts

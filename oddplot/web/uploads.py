@@ -1,0 +1,37 @@
+"""A file, sent as the request's body or as the one file of a form."""
+
+from typing import Any
+
+from flask import request
+
+from oddplot.errors import InputError
+
+_FILE = {"type": "string", "format": "binary"}
+
+
+def upload_body(description: str) -> dict[str, Any]:
+    """The `request_body` of a route that calls `uploaded_file`."""
+    form = {"type": "object", "properties": {"file": _FILE}, "required": ["file"]}
+    return {
+        "description": description,
+        "required": True,
+        "content": {
+            "application/octet-stream": {"schema": _FILE},
+            "multipart/form-data": {"schema": form},
+        },
+    }
+
+
+def uploaded_file() -> bytes:
+    """The file's bytes. Any Content-Type but multipart means that the body is the file."""
+    if request.mimetype != "multipart/form-data":
+        data = request.get_data(cache=False)
+    elif len(files := [file for _, file in request.files.items(multi=True)]) != 1:
+        raise InputError(f"the form has {len(files)} files; send one, as in curl -F file=@PATH")
+    elif field := next(iter(request.form), None):
+        raise InputError("send this as a query parameter, not as a field of the form", field)
+    else:
+        data = files[0].read()
+    if not data:
+        raise InputError("the file is empty; send it as the body, as in curl --data-binary @PATH")
+    return data
