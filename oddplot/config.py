@@ -26,3 +26,14 @@ def redis_url() -> str:
 def public_url() -> str:
     """The address that users reach the services at; links in replies begin with it."""
     return _required("ODDPLOT_PUBLIC_URL", "https://lineups.example.org").rstrip("/")
+
+
+@cache
+def behind_proxy() -> bool:
+    """Whether X-Forwarded-For comes from a proxy of our own, and so can be believed."""
+    return os.environ.get("ODDPLOT_BEHIND_PROXY") == "1"
+
+
+def arrivals_per_minute() -> int:
+    """From one address. A survey platform's server speaks for all its respondents."""
+    return int(os.environ.get("ODDPLOT_ARRIVALS_PER_MINUTE") or 10_000)

@@ -27,7 +27,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except InputError as error:
+        except (InputError, FileNotFoundError, PermissionError) as error:
             raise click.ClickException(str(error)) from None
 
 

@@ -1,7 +1,7 @@
 """The researcher API, as the command line calls it."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import httpx
@@ -34,6 +34,14 @@ class Client(httpx.Client):
         if not reply.is_success:
             raise Refused(reply)
         return dict(reply.json()) if reply.content else {}
+
+    def items(self, path: str) -> Iterator[Json]:
+        """Every item of a paged list."""
+        offset = 0
+        while offset is not None:
+            page = self.call("GET", path, params={"limit": 1000, "offset": offset})
+            yield from page["items"]
+            offset = page["next_offset"]
 
     def create(self, definition: Mapping[str, Any], **options: Any) -> Json:
         return self.call("POST", "/v1/experiments", json=definition, **options)

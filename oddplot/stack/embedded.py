@@ -78,6 +78,7 @@ def _give_to_postgres(folder: Path) -> None:
 class EmbeddedServers:
     def __init__(self, data_dir: Path) -> None:
         self._data_dir = data_dir
+        self.cluster = data_dir / "postgres"
         self._link = data_dir / "sockets"
 
     @property
@@ -101,9 +102,8 @@ class EmbeddedServers:
             self._link.unlink()
 
     def postgres(self, programs: Path) -> Program:
-        cluster = self._data_dir / "postgres"
-        if not cluster.exists():
-            self._create_cluster(programs, cluster)
+        if not self.cluster.exists():
+            self._create_cluster(programs)
         settings = {
             "listen_addresses": "",
             "unix_socket_directories": self._link.readlink(),
@@ -123,7 +123,7 @@ class EmbeddedServers:
                 _OWN_FOLDER,
                 *(f"--{k}={v}" for k, v in settings.items()),
             ],
-            {"cwd": cluster, **_postgres_account()},
+            {"cwd": self.cluster, **_postgres_account()},
             stop_signal=signal.SIGINT,
             orphan_signal=signal.SIGINT,
         )
@@ -140,7 +140,7 @@ class EmbeddedServers:
         arguments = [part for name, value in settings.items() for part in (f"--{name}", value)]
         return Program("redis", [programs / "redis-server", *arguments], {"cwd": self._data_dir})
 
-    def _create_cluster(self, programs: Path, cluster: Path) -> None:
+    def _create_cluster(self, programs: Path) -> None:
         # Made aside and renamed, so that an interrupted first start leaves no half of a cluster.
         draft = Path(tempfile.mkdtemp(prefix="postgres-", dir=self._data_dir))
         _give_to_postgres(draft)
@@ -155,4 +155,4 @@ class EmbeddedServers:
         if done.returncode:
             shutil.rmtree(draft)
             raise StartError(f"PostgreSQL could not create its files:\n{done.stderr}")
-        draft.rename(cluster)
+        draft.rename(self.cluster)

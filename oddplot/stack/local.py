@@ -38,22 +38,9 @@ def serve(port: int, data_dir: Path, say: Say) -> None:
         if stop_signal != signal.SIGHUP or signal.getsignal(stop_signal) != signal.SIG_IGN:
             signal.signal(stop_signal, interrupt)
 
-    with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as cleanup:
-        cleanup.enter_context(_sole_use(data_dir))
-        _require_free(port)
-        servers = EmbeddedServers(data_dir)
-        cleanup.callback(servers.remove_sockets_folder)
-        supervisor = Supervisor(data_dir / "logs", say)
-        cleanup.callback(supervisor.stop)
-
-        supervisor.start(_embedded_programs(servers, say), ready=_database_answers)
-        migrate()
-        with transaction() as db:
-            new_key = keys.ensure_first(db, os.environ.get("ODDPLOT_API_KEY"))
-        engine().dispose()
-        if new_key:
-            say(f"Your API key, shown only this once:\n  export ODDPLOT_API_KEY={new_key}")
-
+    _require_free(port)
+    with contextlib.suppress(KeyboardInterrupt), _servers(data_dir, say) as supervisor:
+        prepare_database(say)
         url = f"http://{HOST}:{port}"
         os.environ.setdefault("ODDPLOT_PUBLIC_URL", url)
         supervisor.start(_own_programs(port), ready=lambda: _web_answers(port))
@@ -61,15 +48,58 @@ def serve(port: int, data_dir: Path, say: Say) -> None:
         supervisor.watch()
 
 
+def prepare_database(say: Say) -> None:
+    _require_database()
+    migrate()
+    with transaction() as db:
+        new_key = keys.ensure_first(db, os.environ.get("ODDPLOT_API_KEY"))
+    engine().dispose()
+    if new_key:
+        say(f"Your API key, shown only this once:\n  export ODDPLOT_API_KEY={new_key}")
+
+
 @contextlib.contextmanager
-def _sole_use(data_dir: Path) -> Iterator[None]:
+def database_of(data_dir: Path, say: Say, *, create: bool) -> Iterator[None]:
+    """Within the block the store reaches the database, which is started for it if need be."""
+    with contextlib.ExitStack() as cleanup:
+        if not os.environ.get("ODDPLOT_DATABASE_URL"):
+            servers = EmbeddedServers(data_dir)
+            if not (create or servers.cluster.exists()):
+                raise StartError(f"{data_dir} holds no database; name yours with --data-dir")
+            try:
+                cleanup.enter_context(_servers(data_dir, say))
+            except _InUse:
+                os.environ["ODDPLOT_DATABASE_URL"] = servers.database_url
+        _require_database()
+        yield
+
+
+class _InUse(StartError):
+    pass
+
+
+@contextlib.contextmanager
+def _servers(data_dir: Path, say: Say) -> Iterator[Supervisor]:
+    """Run those of PostgreSQL and Redis that the environment does not name, and name them in it."""
     data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with (data_dir / "serve.lock").open("w") as lock:
+    with (data_dir / "serve.lock").open("w") as lock, contextlib.ExitStack() as cleanup:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise StartError(f"another oddplot is serving {data_dir}; stop it first") from None
-        yield
+            raise _InUse(f"another oddplot is serving {data_dir}; stop it first") from None
+        servers = EmbeddedServers(data_dir)
+        servers.make_sockets_folder()
+        cleanup.callback(servers.remove_sockets_folder)
+        supervisor = Supervisor(data_dir / "logs", say)
+        cleanup.callback(supervisor.stop)
+        if not os.environ.get("ODDPLOT_DATABASE_URL"):
+            os.environ["ODDPLOT_DATABASE_URL"] = servers.database_url
+            postgres = servers.postgres(installed_programs(say))
+            supervisor.start([postgres], ready=lambda: not _database_trouble())
+        if not os.environ.get("ODDPLOT_REDIS_URL"):
+            os.environ["ODDPLOT_REDIS_URL"] = servers.redis_url
+            supervisor.start([servers.redis(installed_programs(say))], ready=lambda: True)
+        yield supervisor
 
 
 def _require_free(port: int) -> None:
@@ -81,24 +111,6 @@ def _require_free(port: int) -> None:
         raise StartError(f"cannot use port {port}: {reason}; choose another with --port") from None
 
 
-def _embedded_programs(servers: EmbeddedServers, say: Say) -> list[Program]:
-    """The servers that the environment does not name; it names them all afterwards."""
-    servers.make_sockets_folder()
-    programs = []
-    if not os.environ.get("ODDPLOT_DATABASE_URL"):
-        programs.append(servers.postgres(installed_programs(say)))
-        os.environ["ODDPLOT_DATABASE_URL"] = servers.database_url
-    else:
-        try:
-            engine().connect().close()
-        except OperationalError as error:
-            raise StartError(f"cannot reach ODDPLOT_DATABASE_URL: {error.orig}") from None
-    if not os.environ.get("ODDPLOT_REDIS_URL"):
-        programs.append(servers.redis(installed_programs(say)))
-        os.environ["ODDPLOT_REDIS_URL"] = servers.redis_url
-    return programs
-
-
 def _own_programs(port: int) -> list[Program]:
     # -P: a folder called oddplot in the working directory is not the package.
     run = [sys.executable, "-P", "-m", "oddplot", "run"]
@@ -108,12 +120,17 @@ def _own_programs(port: int) -> list[Program]:
     ]
 
 
-def _database_answers() -> bool:
+def _database_trouble() -> str | None:
     try:
         engine().connect().close()
-    except OperationalError:
-        return False
-    return True
+    except OperationalError as error:
+        return str(error.orig)
+    return None
+
+
+def _require_database() -> None:
+    if trouble := _database_trouble():
+        raise StartError(f"cannot reach ODDPLOT_DATABASE_URL: {trouble}")
 
 
 def _web_answers(port: int) -> bool:

@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import tempfile
 from wsgiref.types import WSGIApplication
 
 from oddplot.stack.orphans import die_with_parent
@@ -26,6 +27,8 @@ def run_service(name: str, host: str, port: int, processes: int) -> None:
     from granian.constants import Interfaces
     from granian.log import LogLevels
 
+    from oddplot import logs
+
     server = Granian(
         SERVICES[name],
         address=host,
@@ -36,8 +39,12 @@ def run_service(name: str, host: str, port: int, processes: int) -> None:
         respawn_failed_workers=True,
         workers_kill_timeout=GRACE_SECONDS,
         log_level=LogLevels.warning,
+        log_dictconfig=logs.CONFIG,
     )
-    server.serve(target_loader=_load_service)
+    # Where the processes pool their metrics.
+    with tempfile.TemporaryDirectory(prefix="oddplot-metrics-") as folder:
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
+        server.serve(target_loader=_load_service)
 
 
 def _load_service(module: str) -> WSGIApplication:
@@ -57,7 +64,6 @@ def run_worker(name: str, processes: int) -> None:
             "--quiet",
             "worker",
             f"--concurrency={processes}",
-            "--loglevel=warning",
             "--without-gossip",
             "--without-mingle",
             "--without-heartbeat",

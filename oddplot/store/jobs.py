@@ -7,11 +7,12 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Literal
+from typing import Literal, get_args
 
-from sqlalchemy import Connection, delete, func, select, text, update
+from sqlalchemy import Connection, RowMapping, delete, func, select, text, update
 
 from oddplot.errors import InputError
+from oddplot.logs import headline
 from oddplot.store.database import engine
 from oddplot.store.schema.operations import jobs
 
@@ -65,6 +66,17 @@ def take_due(db: Connection, kind: Kind) -> list[int]:
     return sorted(db.scalars(_DUE, {"kind": kind}))
 
 
+def backlog(db: Connection) -> Sequence[RowMapping]:
+    """For each kind of job: how many wait, how many have failed, and the longest wait."""
+    query = text("""
+        select kind, count(id) - count(failed_at) as waiting, count(failed_at) as failed,
+            greatest(0, extract(epoch from now() - min(run_after) filter (where failed_at is null)))
+                ::float as oldest_seconds
+        from unnest(:kinds) kind left join jobs using (kind) group by kind
+    """)
+    return db.execute(query, {"kinds": list(get_args(Kind))}).mappings().all()
+
+
 def run(job_id: int, work: Work, on_failure: OnFailure | None = None) -> None:
     """Do a job, unless it is done or another worker has it. `work` must be safe to repeat."""
     lock = (2, job_id % 2**31)
@@ -96,7 +108,7 @@ def _attempt(db: Connection, job_id: int, work: Work, on_failure: OnFailure | No
         except Exception as error:
             log.exception("job %s (%s) failed", job_id, claimed.kind)
             bad_input = isinstance(error, InputError)
-            cause = str(error) if bad_input else f"{type(error).__name__}: {error}"
+            cause = str(error) if bad_input else headline(error)
             hopeless = bad_input or claimed.attempts == MAX_ATTEMPTS
         else:
             db.execute(delete(jobs).where(jobs.c.id == job_id, ~jobs.c.wanted))

@@ -41,6 +41,20 @@ class LineupSummary(BaseModel):
         return self.address and image_url(self.address)
 
 
+class ImageAnswer(BaseModel):
+    lineup: str
+    role: Role
+    data_panel: list[int]
+    null_true: bool | None
+    """Known for simulated data only."""
+    address: str = Field(exclude=True)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def image_url(self) -> str:
+        return image_url(self.address)
+
+
 class DrawnLineup(BaseModel):
     png: bytes
     data_panels: list[int]
@@ -50,6 +64,19 @@ def list_lineups(db: Connection, experiment_id: str, paging: Paging) -> Page[Lin
     stored(db, experiment_id)
     query = _LINEUPS.where(lineups.c.experiment_id == experiment_id).order_by(lineups.c.id)
     return fetch_page(db, query, paging, LineupSummary)
+
+
+def list_answers(db: Connection, experiment_id: str, paging: Paging) -> Page[ImageAnswer]:
+    stored(db, experiment_id)
+    query = select(
+        lineups.c.name.label("lineup"),
+        lineups.c.role,
+        lineups.c.facts["null_true"].label("null_true"),
+        images.c.data_panels.label("data_panel"),
+        images.c.address,
+    ).join(images)
+    own = query.where(lineups.c.experiment_id == experiment_id)
+    return fetch_page(db, own.order_by(lineups.c.id, images.c.variant), paging, ImageAnswer)
 
 
 def describe(db: Connection, experiment_id: str, name: str) -> LineupSummary:

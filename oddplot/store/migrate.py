@@ -4,19 +4,35 @@ from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
-from sqlalchemy import func, select
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection, func, select
 
 from oddplot.store.database import transaction
-
-_HERE = Path(__file__).parent
 
 
 def migrate() -> None:
     """Safe to repeat, and to run from several machines at once."""
     with transaction() as db:
-        db.execute(select(func.pg_advisory_xact_lock(0, 0)))
-        config = Config(attributes={"connection": db})
-        config.set_main_option("script_location", "oddplot.store:migrations")
-        command.upgrade(config, "head")
-        for script in sorted(_HERE.glob("sql/*.sql")):
-            db.connection.cursor().execute(script.read_text("utf-8"))
+        migrate_within(db)
+
+
+def migrate_within(db: Connection) -> None:
+    upgrade_tables(db, "head")
+    for script in sorted(Path(__file__).parent.glob("sql/*.sql")):
+        db.connection.cursor().execute(script.read_text("utf-8"))
+
+
+def upgrade_tables(db: Connection, revision: str) -> None:
+    db.execute(select(func.pg_advisory_xact_lock(0, 0)))
+    command.upgrade(alembic_config(db), revision)
+
+
+def known_revisions() -> set[str]:
+    scripts = ScriptDirectory.from_config(alembic_config())
+    return {script.revision for script in scripts.walk_revisions()}
+
+
+def alembic_config(db: Connection | None = None) -> Config:
+    config = Config(attributes={"connection": db})
+    config.set_main_option("script_location", "oddplot.store:migrations")
+    return config

@@ -1,6 +1,7 @@
 """A Celery app that works through one kind of job."""
 
 import logging
+import logging.config
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -9,7 +10,7 @@ from typing import Any
 from celery import Celery, signals
 from sqlalchemy import Connection
 
-from oddplot import config
+from oddplot import config, logs
 from oddplot.store import jobs
 from oddplot.store.database import engine, transaction
 
@@ -60,6 +61,10 @@ def worker_app(
     def drop_parents_connections(**_: Any) -> None:
         engine().dispose(close=False)
 
+    def log_json(**_: Any) -> None:
+        logging.config.dictConfig(logs.CONFIG)
+
+    signals.setup_logging.connect(log_json, weak=False)
     signals.worker_ready.connect(start_threads, weak=False)
     signals.worker_process_init.connect(drop_parents_connections, weak=False)
     return app
@@ -71,6 +76,6 @@ def _repeat(chore: Chore, seconds: float) -> None:
             with transaction() as db:
                 chore(db)
         except Exception as error:
-            log.warning("%s will try again: %s", chore.__name__, error)
+            log.warning("%s will try again: %s", chore.__name__, logs.headline(error))
             time.sleep(1)
         time.sleep(seconds)

@@ -12,7 +12,9 @@ from oddplot.spec import as_input_error
 from oddplot.store.database import transaction
 from oddplot.store.errors import NotFound
 from oddplot.web import problems
+from oddplot.web.access import require_key
 from oddplot.web.bodies import JsonRequest, reply
+from oddplot.web.observability import ROUTE, metrics, observed
 
 _PROBLEM = {"schema": {"$ref": "#/components/schemas/Problem"}}
 _ERRORS: dict[Any, Any] = {
@@ -55,8 +57,9 @@ def make_app(name: str, *, max_body_bytes: int, docs: bool) -> OpenAPI:
     app.openapi_version = "3.1.0"
     app.config["MAX_CONTENT_LENGTH"] = max_body_bytes
     app.register_error_handler(Exception, problems.from_exception)
-    app.before_request(_refuse_nul)
+    app.before_request(_note_route)
     app.register_api(health)
+    app.wsgi_app = observed(app.wsgi_app)  # type: ignore[method-assign, assignment]
     return app
 
 
@@ -65,9 +68,11 @@ def _refuse(error: ValidationError) -> NoReturn:
     raise as_input_error(error, g.get("document", given))
 
 
-def _refuse_nul() -> None:
+def _note_route() -> None:
     if "\x00" in request.path:
         raise NotFound("There is nothing at this address.")
+    if request.url_rule:
+        request.environ[ROUTE] = f"{request.method} {request.url_rule.rule}"
 
 
 health = blueprint("health")
@@ -85,3 +90,14 @@ def is_ready() -> Response:
     with transaction() as db:
         db.execute(select(1))
     return reply({"status": "ok"})
+
+
+@health.get(
+    "/metrics",
+    security=[{"key": []}],
+    responses={200: {"description": "Prometheus metrics", "content": {"text/plain": {}}}},
+)
+def get_metrics() -> Response:
+    """Request times and waiting jobs, for Prometheus."""
+    require_key()
+    return Response(metrics(), content_type="text/plain; version=0.0.4; charset=utf-8")

@@ -7,11 +7,14 @@ from pydantic import BaseModel
 from pydantic_core import from_json, to_json
 from werkzeug.exceptions import BadRequest
 
+MAX_JSON_BYTES = 32 * 2**20
+
 
 class JsonRequest(Request):
     """What a view's `body` is read from: JSON, whatever the Content-Type says."""
 
     def get_json(self, force: bool = False, silent: bool = False, cache: bool = True) -> Any:
+        self.max_content_length = min(self.max_content_length or MAX_JSON_BYTES, MAX_JSON_BYTES)
         try:
             g.document = from_json(self.get_data(), allow_inf_nan=False)
         except ValueError as error:

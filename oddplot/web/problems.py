@@ -6,9 +6,9 @@ from typing import Any
 
 import psycopg2
 import sqlalchemy.exc
-from flask import Response
+from flask import Response, request
 from pydantic import BaseModel
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from oddplot.errors import InputError, LimitError
 from oddplot.store.errors import Conflict, NotAllowed, NotFound, Unavailable
@@ -64,6 +64,9 @@ def from_exception(error: Exception) -> Response:
         return problem(401, error.kind, str(error))
     if isinstance(error, Unavailable):
         return problem(503, "busy", str(error))
+    if isinstance(error, RequestEntityTooLarge):
+        limit = f"{request.max_content_length:,}"
+        return problem(413, "over-limit", f"The body is too large: the limit is {limit} bytes.")
     if isinstance(error, HTTPException):
         kind = error.name.lower().replace(" ", "-")
         response = problem(error.code or 500, kind, error.description or error.name)

@@ -55,11 +55,7 @@ class Study:
         return self.api.call("PATCH", self.path, json=fields)
 
     def all(self, listing):
-        items, offset = [], 0
-        while offset is not None:
-            page = self.get(listing, limit=1000, offset=offset)
-            items, offset = items + page["items"], page["next_offset"]
-        return items
+        return list(self.api.items(self.path + listing))
 
     @functools.cached_property
     def lineups_by_image(self):

@@ -58,3 +58,10 @@ def get_lineup_answer(path: LineupPath) -> Response:
     """Reveal where the data is."""
     with snapshot() as db:
         return reply(LineupAnswer(data_panel=lineups.drawn(db, path.id, path.name).data_panels))
+
+
+@api.get("/v1/experiments/<id>/answers", responses={200: Page[lineups.ImageAnswer]})
+def list_answers(path: ExperimentPath, query: Paging) -> Response:
+    """Reveal where the data is in every image."""
+    with snapshot() as db:
+        return reply(lineups.list_answers(db, path.id, query))

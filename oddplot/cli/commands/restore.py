@@ -1,0 +1,21 @@
+from pathlib import Path
+
+import click
+
+from oddplot.cli import options
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@options.data_dir
+def restore(file: Path, data_dir: Path) -> None:
+    """Load a backup, keys included, into a database that holds no data.
+
+    The database is ODDPLOT_DATABASE_URL if that is set, and otherwise the one in --data-dir.
+    """
+    from oddplot.stack.local import database_of
+    from oddplot.store.backup import restore_backup
+
+    with database_of(data_dir, click.echo, create=True):
+        restore_backup(file)
+    click.echo(f"Restored {file}.")

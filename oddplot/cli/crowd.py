@@ -1,0 +1,108 @@
+"""Simulated observers, who take a study through HTTP as real ones do.
+
+They never look at an image. They are told the answer, and give it with a set probability.
+"""
+
+import itertools
+import random
+import time
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from oddplot.cli.client import Client, Json, Refused
+
+AT_ONCE = 10
+MEDIAN_SECONDS = 28
+CARELESS_SECONDS = 1
+# A simulated observer answers at once, so one who is quiet this long has left.
+IDLE_MINUTES = 0.03
+
+
+@dataclass(frozen=True)
+class Crowd:
+    detection_rate: float = 0.5
+    """The chance of seeing the data in a test lineup; whoever does not see it guesses."""
+    drop_out_rate: float = 0
+    careless_rate: float = 0
+    """The share who guess at everything, checks too, and in a hurry."""
+    seed: int | None = None
+
+
+def pilot_of(definition: Mapping[str, Any]) -> Json:
+    """A copy for simulated observers: marked so, open to any id, and with its own positions."""
+    kept = {k: v for k, v in definition.items() if k not in ("seed", "platform", "page")}
+    return {**kept, "simulated": True, "idle_minutes": IDLE_MINUTES}
+
+
+class Simulation:
+    def __init__(self, client: Client, experiment: Json, crowd: Crowd) -> None:
+        self._client = client
+        self._experiment = experiment
+        self._crowd = crowd
+        self._random = random.Random(crowd.seed)
+        self._answers: dict[str, Json] = {}
+        self.endings: Counter[str] = Counter()
+
+    def run(self, most_observers: int) -> None:
+        """Send observers, several at a time, until the study is full."""
+        waiting = (self._visit(f"simulated-{number}") for number in range(most_observers))
+        at_work: list[Iterator[bool]] = []
+        while True:
+            if not self.endings["turned_away"]:
+                at_work += itertools.islice(waiting, AT_ONCE - len(at_work))
+            if not at_work:
+                return
+            at_work = [visit for visit in at_work if next(visit, False)]
+
+    def _visit(self, external_id: str) -> Iterator[bool]:
+        """One observer. It yields between requests, to let the others take a turn."""
+        try:
+            code = self._experiment["study_code"]
+            state = self._post(f"/v1/studies/{code}/observers", {"external_id": external_id})
+        except Refused as refusal:
+            if refusal.problem.get("type") != "urn:oddplot:study-full":
+                raise
+            self.endings["turned_away"] += 1
+            return
+        token = state["token"]
+        careless = self._random.random() < self._crowd.careless_rate
+        leaves = self._random.random() < self._crowd.drop_out_rate
+        leaves_at = self._random.randint(1, state["trial"]["total"]) if leaves else None
+        while trial := state["trial"]:
+            if trial["number"] == leaves_at:
+                self.endings["dropped_out"] += 1
+                return
+            yield True
+            state = self._post(
+                f"/v1/trials/{trial['id']}/response", self._answer(trial, careless), token
+            )
+        self.endings[state["completion"]["outcome"]] += 1
+
+    def _answer(self, trial: Json, careless: bool) -> Json:
+        if trial["image_url"] not in self._answers:
+            listed = self._client.items(f"/v1/experiments/{self._experiment['id']}/answers")
+            self._answers = {answer["image_url"]: answer for answer in listed}
+        truth = self._answers[trial["image_url"]]
+        chance = self._crowd.detection_rate if truth["role"] == "test" else 1
+        sees = not (careless or truth["null_true"]) and self._random.random() < chance
+        panels = self._random.sample(range(1, trial["panels"] + 1), trial["panels"])
+        if sees:
+            panels.sort(key=lambda panel: panel not in truth["data_panel"])
+        median = CARELESS_SECONDS if careless else MEDIAN_SECONDS
+        return {
+            "choice": panels[: max(trial["min_picks"], 1)],
+            "response_ms": round(1000 * median * self._random.lognormvariate(0, 0.5)),
+        }
+
+    def _post(self, path: str, body: Json, token: str = "") -> Json:
+        headers = {"Authorization": f"Bearer {token}".strip()}
+        for _ in range(120):
+            try:
+                return self._client.call("POST", path, json=body, headers=headers)
+            except Refused as refusal:
+                if refusal.problem.get("status") not in (429, 503):
+                    raise
+                time.sleep(0.5)
+        return self._client.call("POST", path, json=body, headers=headers)
