@@ -1,7 +1,185 @@
 """How observers arrive from a crowd or survey platform, and how they return to it."""
 
-from oddplot.spec import Spec
+import hashlib
+import re
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Annotated, Literal, NamedTuple, Self
+from urllib.parse import quote
+
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
+
+from oddplot.errors import InputError
+from oddplot.spec import Label, Spec
+
+MAX_LISTED_IDS = 20_000
+PROLIFIC_RETURN = "https://app.prolific.com/submissions/complete?cc={code}"
+
+# The last three befall people who have not begun, so the page knows their codes from the start.
+Outcome = Literal["completed", "failed_practice", "no_consent", "small_screen", "study_full"]
+EARLY_OUTCOMES: tuple[Outcome, ...] = ("no_consent", "small_screen", "study_full")
+
+_ORIGIN = r"https?://[a-z0-9.-]+(:[0-9]+)?"
+_BLANK = re.compile(r"\{([^{}]*)\}")
+_DIGEST = re.compile(r"sha256:[0-9a-f]{32}")
+# As Prolific, Qualtrics, LimeSurvey, Sona, SurveyMonkey, MTurk and careless scripts leave them.
+_UNFILLED = re.compile(
+    r"\{\{ ?%?[A-Za-z_][\w.]*%? ?\}\}|\$\{\w+://.*\}|\$?\{[A-Za-z_][\w:]*\}|%\w+%|\[\w+_value\]"
+    r"|ASSIGNMENT_ID_NOT_AVAILABLE|undefined|null"
+)
+
+
+class _Habits(NamedTuple):
+    id_parameters: tuple[str, ...]
+    keep_parameters: tuple[str, ...] = ()
+    origins: tuple[str, ...] = ()
+
+
+_HABITS = {
+    "link": _Habits(("id", "external_id", "PROLIFIC_PID", "participantId", "workerId")),
+    "prolific": _Habits(("PROLIFIC_PID",), ("STUDY_ID", "SESSION_ID")),
+    "mturk": _Habits(
+        ("workerId",),
+        ("assignmentId", "hitId"),
+        ("https://www.mturk.com", "https://worker.mturk.com", "https://workersandbox.mturk.com"),
+    ),
+}
+
+
+def _filled_in(external_id: str) -> str:
+    """Everyone who came with the same placeholder would be taken for one person."""
+    external_id = external_id.strip()
+    if not external_id:
+        raise ValueError("is blank; send the id that the platform gave this person")
+    if _UNFILLED.fullmatch(external_id):
+        raise ValueError("is a placeholder that the platform has not filled in; check the link")
+    return external_id
+
+
+def _digest(external_id: str) -> str:
+    return "sha256:" + hashlib.sha256(external_id.encode()).hexdigest()[:32]
+
+
+def _as_digest(entry: str) -> str:
+    """A definition outlives an erasure, so it holds no id in the clear."""
+    return entry if _DIGEST.fullmatch(entry) else _digest(entry)
+
+
+def _origin(address: str) -> str:
+    origin = address.lower().removesuffix("/")
+    if not re.fullmatch(_ORIGIN, origin):
+        raise ValueError("should be a scheme and a host, such as https://survey.example.org")
+    return origin
+
+
+def _web_address(template: str) -> str:
+    if not re.fullmatch(_ORIGIN + r"([/?#]\S*)?", template, re.IGNORECASE):
+        raise ValueError("should begin with https:// and a fixed host, and hold no space")
+    return template
+
+
+ExternalId = Annotated[Label, AfterValidator(_filled_in)]
+ListedIds = list[Annotated[ExternalId, AfterValidator(_as_digest)]]
+Parameters = Annotated[list[Label], Field(max_length=20)]
+Origins = Annotated[list[Annotated[Label, AfterValidator(_origin)]], Field(max_length=20)]
+UrlTemplate = Annotated[
+    str, StringConstraints(max_length=2000, pattern=r"^[^\x00]*$"), AfterValidator(_web_address)
+]
+
+
+class Ending(Spec):
+    code: Label | None = None
+    """The platform's code for this outcome. Without one, each finisher gets a code of their own."""
+    url: UrlTemplate | None = None
+    """Where to send them. `{id}`, `{code}`, `{outcome}` and kept parameters are filled in."""
 
 
 class Platform(Spec):
     """The `platform` part of a definition."""
+
+    type: Literal["link", "prolific", "mturk"] = "link"
+    id_parameters: Parameters = Field(default_factory=list)
+    """The id is the first of these that the link has. Naming any makes an id compulsory."""
+    keep_parameters: Parameters = Field(default_factory=list)
+    """Further parameters of the link to store, for return addresses and the payment list."""
+    outcomes: dict[Outcome, Ending] = Field(default_factory=dict)
+    origins: Origins = Field(default_factory=list)
+    """The sites that may frame the page, and get its messages and its MTurk form."""
+    secret: Annotated[Label, Field(min_length=16)] | None = None
+    """Admit only ids that come with `signature`, their HMAC-SHA256 under this secret, in hex."""
+    ids: Annotated[ListedIds, Field(min_length=1, max_length=MAX_LISTED_IDS)] | None = None
+    """Admit only these ids. They are stored as digests."""
+    verify_token: bool = False
+    """Admit only arrivals that Prolific has signed."""
+    workspace_id: Label | None = None
+    """With `verify_token`: the Prolific workspace that they must come from."""
+
+    @model_validator(mode="after")
+    def _options_agree(self) -> Self:
+        if self.verify_token and self.type != "prolific":
+            raise InputError("needs `type: prolific`", "verify_token")
+        if self.verify_token and self.secret:
+            raise InputError("Prolific signs the arrivals; leave this out", "secret")
+        if self.workspace_id and not self.verify_token:
+            raise InputError("is only checked with `verify_token: true`", "workspace_id")
+        if self.type == "prolific" and not self._ending("completed").code:
+            raise InputError("required: copy it from Prolific", "outcomes.completed.code")
+        return self
+
+    @model_validator(mode="after")
+    def _endings_work(self) -> Self:
+        known = ["id", "code", "outcome", *self.kept_names]
+        earned = {self._ending("completed").code, self._ending("failed_practice").code} - {None}
+        for outcome, ending in self.outcomes.items():
+            if unknown := [name for name in _BLANK.findall(ending.url or "") if name not in known]:
+                raise InputError(
+                    f"{{{unknown[0]}}} is not one of {known}; add it to keep_parameters",
+                    f"outcomes.{outcome}.url",
+                )
+            if outcome in EARLY_OUTCOMES and ending.code in earned:
+                raise InputError(
+                    "anyone can read this code without taking part, so it needs to be its own",
+                    f"outcomes.{outcome}.code",
+                )
+        return self
+
+    @property
+    def id_names(self) -> list[str]:
+        return self.id_parameters or list(_HABITS[self.type].id_parameters)
+
+    @property
+    def kept_names(self) -> list[str]:
+        return list(dict.fromkeys([*_HABITS[self.type].keep_parameters, *self.keep_parameters]))
+
+    @property
+    def allowed_origins(self) -> list[str]:
+        return self.origins or list(_HABITS[self.type].origins)
+
+    @property
+    def requires_id(self) -> bool:
+        return bool(self.type != "link" or self.id_parameters or self.secret or self.ids)
+
+    @cached_property
+    def _listed(self) -> frozenset[str]:
+        return frozenset(self.ids or ())
+
+    def allows(self, external_id: str) -> bool:
+        return self.ids is None or _digest(external_id) in self._listed
+
+    def way_out(
+        self,
+        outcome: Outcome,
+        external_id: str | None,
+        parameters: Mapping[str, str],
+        own_code: str | None = None,
+    ) -> dict[str, str | None]:
+        """The `outcome`, and the `code` and `redirect_url` that this person leaves with."""
+        ending = self._ending(outcome)
+        code = ending.code or own_code
+        url = ending.url or (PROLIFIC_RETURN if self.type == "prolific" and ending.code else None)
+        values = {**parameters, "id": external_id, "code": code, "outcome": outcome}
+        url = url and _BLANK.sub(lambda blank: quote(values.get(blank[1]) or "", safe=""), url)
+        return {"outcome": outcome, "code": code, "redirect_url": url}
+
+    def _ending(self, outcome: Outcome) -> Ending:
+        return self.outcomes.get(outcome, Ending())
