@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -11,12 +11,15 @@ from numpy.typing import NDArray
 from oddplot.errors import InputError
 
 Floats = NDArray[np.float64]
+# One of scipy's frozen distributions, which have no public type.
+Distribution: TypeAlias = Any
 
 # What a model-based null adds to the data's own columns, under the names of R's broom.
 FITTED = ".fitted"
 RESIDUAL = ".resid"
 STANDARDIZED_RESIDUAL = ".std.resid"
 LEVERAGE = ".hat"
+MODEL_COLUMNS = (FITTED, RESIDUAL, STANDARDIZED_RESIDUAL, LEVERAGE)
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,8 @@ class Column:
 class Panels:
     count: int
     columns: Mapping[str, Column]
+    reference: Distribution | None = None
+    """The distribution that the nulls were drawn from, where they come from a named family."""
 
     @classmethod
     def repeating(cls, frame: pd.DataFrame, count: int) -> Self:
