@@ -2,6 +2,7 @@
 
 import pytest
 import sqlalchemy
+from redis import Redis
 
 from oddplot.stack.throwaway import throwaway_stack
 from tests.support.researcher import Researcher
@@ -26,3 +27,9 @@ def database(stack):
     with engine.connect() as connection:
         yield connection
     engine.dispose()
+
+
+@pytest.fixture(scope="session")
+def redis(stack):
+    with Redis.from_url(stack.servers.redis_url) as client:
+        yield client

@@ -1,6 +1,8 @@
 """A researcher and their observers, acting through HTTP as real ones do."""
 
+import csv
 import functools
+import io
 
 from oddplot.cli.client import Client
 from tests.support.files import TABLES
@@ -70,6 +72,10 @@ class Study:
         """Up-to-date results, by lineup name."""
         current = eventually(lambda: (reply := self.get("/results"))["up_to_date"] and reply)
         return {result["name"]: result for result in current["lineups"]}
+
+    def responses(self):
+        export = self.api.get(f"{self.path}/responses.csv").raise_for_status()
+        return list(csv.DictReader(io.StringIO(export.content.decode("utf-8-sig"), newline="")))
 
     def knock(self, external_id, code=None, **fields):
         """The raw reply to an arrival."""
