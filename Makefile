@@ -15,6 +15,7 @@ demo: $(INSTALLED)
 	$(BIN)/oddplot demo $(ARGS)
 
 test: $(INSTALLED)
+	scripts/ensure_chromium.sh $(BIN)/python
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: $(INSTALLED)

@@ -1,11 +1,10 @@
 """One real stack (PostgreSQL, Redis, Celery, granian) serves every test that asks for it."""
 
 import pytest
-import sqlalchemy
 from redis import Redis
 
 from oddplot.stack.throwaway import throwaway_stack
-from tests.support.researcher import Researcher
+from tests.support.researcher import Researcher, connect
 
 
 @pytest.fixture(scope="session")
@@ -22,11 +21,8 @@ def api(stack):
 
 @pytest.fixture(scope="session")
 def database(stack):
-    url = sqlalchemy.make_url(stack.servers.database_url).set(drivername="postgresql+psycopg2")
-    engine = sqlalchemy.create_engine(url, isolation_level="AUTOCOMMIT")
-    with engine.connect() as connection:
+    with connect(stack) as connection:
         yield connection
-    engine.dispose()
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,9 @@ import click
 
 from oddplot.config import DEFAULT_PORT
 
-port = click.option("--port", type=click.IntRange(1, 65535), default=DEFAULT_PORT)
+port = click.option(
+    "--port", type=click.IntRange(1, 65535), envvar="ODDPLOT_PORT", default=DEFAULT_PORT
+)
 
 data_dir = click.option(
     "--data-dir",

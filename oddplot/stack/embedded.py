@@ -1,15 +1,11 @@
 """PostgreSQL and Redis for one machine: installed on first use, and reached by private sockets."""
 
-import asyncio
-import fcntl
 import os
-import platform
 import pwd
 import shutil
 import signal
 import subprocess
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -20,46 +16,6 @@ PACKAGES = ["postgresql=18", "redis-server"]
 # PostgreSQL is started inside its folder and names it so. As `nobody` it then needs no right to
 # the folders above, and root can keep data anywhere.
 _OWN_FOLDER = "/proc/self/cwd"
-
-
-def installed_programs(say: Callable[[str], None]) -> Path:
-    """The folder with the servers' programs, which come from conda-forge the first time."""
-    user_cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    home = (Path("/var/cache") if os.geteuid() == 0 else user_cache) / "oddplot"
-    prefix = home / f"servers-18-{platform.machine()}"
-    complete = prefix / ".complete"
-    if not complete.exists():
-        # Whatever the caller's umask, `nobody` must be able to run what root installs.
-        umask = os.umask(0o022)
-        try:
-            home.mkdir(parents=True, exist_ok=True)
-            with (home / "install.lock").open("w") as lock:
-                fcntl.flock(lock, fcntl.LOCK_EX)
-                if not complete.exists():
-                    say("Installing PostgreSQL and Redis from conda-forge (first run only)...")
-                    asyncio.run(_install(prefix, home / "downloads"))
-                    complete.touch()
-        finally:
-            os.umask(umask)
-    return prefix / "bin"
-
-
-async def _install(prefix: Path, downloads: Path) -> None:
-    import rattler
-
-    try:
-        records = await rattler.solve(
-            ["conda-forge"],
-            PACKAGES,
-            gateway=rattler.Gateway(cache_dir=downloads / "index"),
-            virtual_packages=rattler.VirtualPackage.detect(),
-        )
-        await rattler.install(records, prefix, cache_dir=downloads, show_progress=False)
-    except Exception as error:
-        raise StartError(
-            f"PostgreSQL and Redis could not be installed: {error}\n"
-            "To use your own, set ODDPLOT_DATABASE_URL and ODDPLOT_REDIS_URL."
-        ) from error
 
 
 def _postgres_account() -> dict[str, Any]:

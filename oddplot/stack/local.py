@@ -13,7 +13,8 @@ from pathlib import Path
 from sqlalchemy.exc import OperationalError
 
 from oddplot.stack import parts
-from oddplot.stack.embedded import EmbeddedServers, installed_programs
+from oddplot.stack.conda import installed
+from oddplot.stack.embedded import PACKAGES, EmbeddedServers
 from oddplot.stack.supervisor import Program, StartError, Supervisor
 from oddplot.store import keys
 from oddplot.store.database import engine, transaction
@@ -94,11 +95,11 @@ def _servers(data_dir: Path, say: Say) -> Iterator[Supervisor]:
         cleanup.callback(supervisor.stop)
         if not os.environ.get("ODDPLOT_DATABASE_URL"):
             os.environ["ODDPLOT_DATABASE_URL"] = servers.database_url
-            postgres = servers.postgres(installed_programs(say))
+            postgres = servers.postgres(installed(PACKAGES, say))
             supervisor.start([postgres], ready=lambda: not _database_trouble())
         if not os.environ.get("ODDPLOT_REDIS_URL"):
             os.environ["ODDPLOT_REDIS_URL"] = servers.redis_url
-            supervisor.start([servers.redis(installed_programs(say))], ready=lambda: True)
+            supervisor.start([servers.redis(installed(PACKAGES, say))], ready=lambda: True)
         yield supervisor
 
 

@@ -34,8 +34,8 @@ Work = Callable[[Job], None]
 OnFailure = Callable[[Connection, str, str], None]
 
 # Each experiment has two ids waiting in the broker at most, so a large one cannot starve another.
-# An id is sent again after 5 s unless a worker holds it: that covers a lost message, an emptied
-# Redis and a dead worker alike.
+# An id that no worker has taken is sent again after 5 s, in case Redis lost it; and at once if the
+# worker that took it has let go.
 _DUE = text("""
     with waiting as (
         select id, published_at, row_number() over (partition by experiment_id order by id) as place
@@ -95,7 +95,7 @@ def _attempt(db: Connection, job_id: int, work: Work, on_failure: OnFailure | No
     claim = this.where(jobs.c.failed_at.is_(None), jobs.c.run_after <= func.clock_timestamp())
     # Counted before the work, so that a job that kills its worker runs out of attempts too.
     claimed = db.execute(
-        claim.values(wanted=False, attempts=jobs.c.attempts + 1, error=DIED).returning(jobs)
+        claim.values(wanted=False, attempts=jobs.c.attempts + 1, published_at=None).returning(jobs)
     ).first()
     db.commit()
     if claimed is None:
@@ -113,7 +113,7 @@ def _attempt(db: Connection, job_id: int, work: Work, on_failure: OnFailure | No
         else:
             db.execute(delete(jobs).where(jobs.c.id == job_id, ~jobs.c.wanted))
             again = func.clock_timestamp() + func.job_delay(claimed.kind)
-            db.execute(this.values(attempts=0, error=None, published_at=None, run_after=again))
+            db.execute(this.values(attempts=0, error=None, run_after=again))
             db.commit()
             return
 
@@ -121,5 +121,5 @@ def _attempt(db: Connection, job_id: int, work: Work, on_failure: OnFailure | No
         on_failure(db, claimed.experiment_id, cause)
     later = func.clock_timestamp() + timedelta(seconds=claimed.attempts)
     failed_at = func.clock_timestamp() if hopeless else None
-    db.execute(this.values(error=cause, published_at=None, run_after=later, failed_at=failed_at))
+    db.execute(this.values(error=cause, run_after=later, failed_at=failed_at))
     db.commit()

@@ -2,9 +2,11 @@
 
 import logging
 import logging.config
+import os
 import threading
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 from celery import Celery, signals
@@ -53,6 +55,8 @@ def worker_app(
         db.commit()
         for job_id in due:
             task.delay(job_id)
+        if heartbeat := os.environ.get("ODDPLOT_HEARTBEAT_FILE"):
+            Path(heartbeat).touch()
 
     def start_threads(**_: Any) -> None:
         for chore, seconds in [(publish, POLL_SECONDS), *((c, CHORE_SECONDS) for c in chores)]:

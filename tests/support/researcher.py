@@ -4,9 +4,17 @@ import csv
 import functools
 import io
 
+import sqlalchemy
+
 from oddplot.cli.client import Client
 from tests.support.files import TABLES
 from tests.support.waiting import eventually
+
+
+def connect(stack):
+    url = sqlalchemy.make_url(stack.servers.database_url).set(drivername="postgresql+psycopg2")
+    options = {"isolation_level": "AUTOCOMMIT", "poolclass": sqlalchemy.NullPool}
+    return sqlalchemy.create_engine(url, **options).connect()
 
 
 class Researcher(Client):

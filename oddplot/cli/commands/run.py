@@ -9,7 +9,12 @@ from oddplot.stack import parts
 
 @click.command()
 @click.argument("part", type=click.Choice([*parts.SERVICES, *parts.WORKERS]))
-@click.option("--host", default="127.0.0.1", help="The address that a service listens on.")
+@click.option(
+    "--host",
+    envvar="ODDPLOT_HOST",
+    default="127.0.0.1",
+    help="The address that a service listens on.",
+)
 @options.port
 @click.option(
     "--processes",

@@ -55,7 +55,7 @@ end $$;
 
 create or replace function describe_completion(who observers) returns json language sql as $$
     select json_build_object(
-        'outcome', who.outcome, 'code', who.completion_code,
+        'outcome', who.outcome, 'code', who.completion_code, 'preview', who.preview,
         'external_id', who.external_id, 'platform_fields', who.platform_fields
     )
 $$;

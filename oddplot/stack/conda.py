@@ -1,0 +1,50 @@
+"""Programs that are not Python's, installed from conda-forge on first use."""
+
+import asyncio
+import fcntl
+import os
+import platform
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from oddplot.stack.supervisor import StartError
+
+
+def installed(packages: Sequence[str], say: Callable[[str], None]) -> Path:
+    """The folder that holds these packages' programs."""
+    user_cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    # Root's go where `nobody` can run them, whatever the caller's umask.
+    home = (Path("/var/cache") if os.geteuid() == 0 else user_cache) / "oddplot"
+    prefix = home / "-".join([*packages, platform.machine()]).replace("=", "")
+    complete = prefix / ".complete"
+    if not complete.exists():
+        umask = os.umask(0o022)
+        try:
+            home.mkdir(parents=True, exist_ok=True)
+            with (home / "install.lock").open("w") as lock:
+                fcntl.flock(lock, fcntl.LOCK_EX)
+                if not complete.exists():
+                    say(f"Installing {' and '.join(packages)} from conda-forge (first run only)...")
+                    asyncio.run(_install(packages, prefix, home / "downloads"))
+                    complete.touch()
+        finally:
+            os.umask(umask)
+    return prefix / "bin"
+
+
+async def _install(packages: Sequence[str], prefix: Path, downloads: Path) -> None:
+    import rattler
+
+    try:
+        records = await rattler.solve(
+            ["conda-forge"],
+            packages,
+            gateway=rattler.Gateway(cache_dir=downloads / "index"),
+            virtual_packages=rattler.VirtualPackage.detect(),
+        )
+        await rattler.install(records, prefix, cache_dir=downloads, show_progress=False)
+    except Exception as error:
+        raise StartError(
+            f"the installation failed: {error}\n"
+            "To use servers of your own, set ODDPLOT_DATABASE_URL and ODDPLOT_REDIS_URL."
+        ) from error

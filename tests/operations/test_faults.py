@@ -1,0 +1,183 @@
+"""Each test breaks something while observers answer; `under_load` then checks every answer."""
+
+import contextlib
+import os
+import signal
+
+import pytest
+import sqlalchemy
+from redis import Redis
+
+from oddplot.stack.throwaway import throwaway_stack
+from oddplot.store.jobs import MAX_ATTEMPTS
+from tests.support.load import under_load
+from tests.support.processes import descendants
+from tests.support.researcher import Researcher, Study, connect
+from tests.support.waiting import eventually
+
+
+@pytest.fixture(scope="module")
+def stack():
+    with throwaway_stack({"ODDPLOT_PROCESSES": "1"}) as running:
+        yield running
+
+
+@pytest.fixture
+def api(stack):
+    with Researcher(stack.url, stack.key) as client:
+        yield client
+
+
+def sql(stack, statement, **values):
+    with connect(stack) as database:
+        result = database.execute(sqlalchemy.text(statement), values)
+        return result.scalar() if result.returns_rows else None
+
+
+def kill(stack, part, by=signal.SIGKILL):
+    pid = stack.pid(part)
+    os.kill(pid, by)
+
+    def replaced():
+        with contextlib.suppress(FileNotFoundError, ValueError):
+            return stack.pid(part) != pid
+
+    eventually(replaced)
+
+
+def half_drawn(api, count=80):
+    created = api.create({"lineups": [api.lineup(f"l{number}") for number in range(count)]})
+    study = Study(api, created)
+    assert eventually(lambda: study.get()["progress"]["rendered"]) < count
+    return study
+
+
+def opens(study):
+    eventually(lambda: study.get()["state"] != "rendering")
+    return study.get()["state"] == "open"
+
+
+@contextlib.contextmanager
+def writes_fail(stack, table, action):
+    sql(
+        stack,
+        f"""create or replace function sabotage() returns trigger language plpgsql
+            as $$ begin {action}; return new; end $$;
+            create trigger sabotage before insert on {table} for each row
+            execute function sabotage()""",
+    )
+    try:
+        yield
+    finally:
+        sql(stack, f"drop trigger sabotage on {table}")
+
+
+def test_killing_the_services_mid_request_loses_nothing(stack, api):
+    with under_load(api) as load:
+        kill(stack, "web")
+    assert load.failures["no reply"]
+
+
+def test_killing_the_workers_mid_job_loses_nothing(stack, api):
+    with under_load(api) as load:
+        rendering = half_drawn(api)
+        kill(stack, "render")
+        eventually(
+            lambda: sql(stack, "select 1 from jobs where kind = 'analysis' and attempts > 0"),
+            pause=0,
+        )
+        kill(stack, "analysis")
+    assert not load.failures
+    assert opens(rendering)
+
+
+def test_observers_carry_on_and_get_images_while_redis_is_frozen(stack, api):
+    with under_load(api) as load:
+        os.kill(stack.pid("redis"), signal.SIGSTOP)
+        try:
+            created = Study(api, api.create({"lineups": [api.lineup("a")]}))
+            load.carries_on(100)
+            assert api.get(load.study.get("/lineups/a")["image_url"]).is_success
+            assert api.get("/readyz").is_success
+        finally:
+            os.kill(stack.pid("redis"), signal.SIGCONT)
+    assert not load.failures
+    assert opens(created)
+
+
+@pytest.mark.parametrize("fault", ["stopped", "emptied"])
+def test_rendering_finishes_after_redis_is(stack, api, fault):
+    with under_load(api) as load:
+        rendering = half_drawn(api)
+        if fault == "stopped":
+            kill(stack, "redis")
+        else:
+            with Redis.from_url(stack.servers.redis_url) as redis:
+                redis.flushall()
+    assert not load.failures
+    assert opens(rendering)
+
+
+def test_a_crash_of_busy_postgresql_gives_503s_and_loses_nothing(stack, api):
+    with under_load(api) as load:
+        rendering = half_drawn(api)
+        for pid in descendants(stack.pid("postgres")):
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+        kill(stack, "postgres")
+    assert load.failures.keys() == {503}
+    assert opens(rendering)
+
+
+def test_the_first_requests_after_idle_postgresql_restarts_succeed(stack, api):
+    study = api.open_study(2)
+    observer = study.arrive("a")
+
+    kill(stack, "postgres", signal.SIGINT)
+
+    def is_back():
+        with contextlib.suppress(sqlalchemy.exc.OperationalError):
+            return sql(stack, "select 1")
+
+    eventually(is_back)
+    assert observer.send([1]).is_success
+    assert sum(result["evaluations"] for result in study.results().values()) == 1
+
+
+def test_a_failed_write_gives_an_error_and_no_completion_code(stack, api):
+    last_answer = api.open_study().arrive("a")
+    with under_load(api) as load, writes_fail(stack, "responses", "raise disk_full"):
+        eventually(lambda: load.failures[503])
+        assert last_answer.send([1]).status_code == 503
+        assert last_answer.study.arrive("a").completion is None
+    assert last_answer.finish().completion["code"]
+
+
+def test_a_job_that_always_raises_fails_its_experiment_with_the_cause(stack, api):
+    with writes_fail(stack, "images", "raise exception 'no room for images'"):
+        study = Study(api, api.create({"lineups": [api.lineup("a")]}))
+        assert not opens(study)
+    assert "no room for images" in study.get()["error"]
+    assert study.knock("a").json()["type"] == "urn:oddplot:study-not-open"
+    assert 'oddplot_jobs_failed{kind="render"} 1' in api.get("/metrics").text
+
+
+def test_a_job_that_always_kills_its_worker_is_given_up(stack, api):
+    stuck = "select pid from pg_stat_activity where wait_event = 'PgSleep'"
+    with writes_fail(stack, "images", "perform pg_sleep(30)"):
+        study = Study(api, api.create({"lineups": [api.lineup("a")]}))
+        for _ in range(MAX_ATTEMPTS):
+            backend = eventually(lambda: sql(stack, stuck))
+            for pid in descendants(stack.pid("render")):
+                os.kill(pid, signal.SIGKILL)
+            sql(stack, "select pg_terminate_backend(:pid, 5000)", pid=backend)
+        assert not opens(study)
+    assert "worker died" in study.get()["error"]
+    assert api.open_study().arrive("a").trial
+
+
+def test_a_large_experiment_does_not_hold_up_a_small_one(api):
+    large = half_drawn(api, 600)
+    api.open_study()
+    assert large.get()["state"] == "rendering"
+    assert api.delete(large.path).status_code == 204
