@@ -1,0 +1,31 @@
+import os
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder for the images and answers.csv.",
+)
+def render(file: Path, out: Path) -> None:
+    """Draw the lineups of a definition file, with no server."""
+    # As in the render worker: threads would compete for cores, and could round differently.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from oddplot.cli import rendering
+    from oddplot.cli.progress import shown
+    from oddplot.definition.files import load
+
+    loaded = load(file, lambda pictures: shown("Checking", pictures, len(pictures)))
+    for note in loaded.notes:
+        click.echo(f"Note: {note}", err=True)
+    seed = loaded.definition.seed_or_secret()
+    rendering.render(loaded, seed, out)
+    count = len(loaded.lineups)
+    click.echo(f"Wrote {count:,} lineup{'s' * (count > 1)} and {rendering.ANSWERS} to {out}")
+    if loaded.definition.seed is None:
+        click.echo(f"To draw the same again, add this line to the definition:\nseed: {seed}")

@@ -1,0 +1,12 @@
+"""Researchers' own pictures, reduced to their pixels."""
+
+from oddplot.pictures.cleaning import (
+    MAX_PICTURE_BYTES,
+    SUFFIXES,
+    decode,
+    encode,
+    picture_id,
+    size_of,
+)
+
+__all__ = ["MAX_PICTURE_BYTES", "SUFFIXES", "decode", "encode", "picture_id", "size_of"]

@@ -1,0 +1,94 @@
+"""A PNG, JPEG or SVG file in; opaque, upright sRGB pixels and nothing else out."""
+
+import hashlib
+import io
+import struct
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageCms, ImageFile, ImageOps
+from PIL.JpegImagePlugin import JpegImageFile
+from PIL.PngImagePlugin import PngImageFile
+
+from oddplot.errors import InputError, LimitError
+from oddplot.pictures.svg import rasterise
+
+MAX_PICTURE_BYTES = 32 * 2**20
+MAX_PIXELS = 50_000_000
+MAX_SIDE = 16_000
+SUFFIXES = (".png", ".jpg", ".jpeg", ".svg")
+
+_FORMATS = {b"\x89PN": PngImageFile, b"\xff\xd8\xff": JpegImageFile}
+_DAMAGED = (OSError, SyntaxError, ValueError, EOFError, struct.error, ImageCms.PyCMSError)
+
+
+class Decoded(NamedTuple):
+    image: Image.Image
+    notes: list[str]
+    """What the file shows that the image lacks."""
+
+
+def picture_id(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def decode(data: bytes) -> Decoded:
+    if len(data) > MAX_PICTURE_BYTES:
+        raise LimitError(f"is larger than the limit of {MAX_PICTURE_BYTES // 2**20} MiB")
+    notes: list[str] = []
+    if data[:3] not in _FORMATS:
+        data, notes = rasterise(data)
+    try:
+        # Opening reads the header alone.
+        image = _FORMATS[data[:3]](io.BytesIO(data))
+        if max(image.size) > MAX_SIDE or image.width * image.height > MAX_PIXELS:
+            raise LimitError(
+                f"has {image.width:,} × {image.height:,} pixels, and the limit is {MAX_PIXELS:,}"
+                f" in all and {MAX_SIDE:,} a side; save it at a lower resolution"
+            )
+        return Decoded(_as_displayed(image), notes)
+    except LimitError:
+        raise
+    except _DAMAGED as error:
+        raise InputError(f"is damaged ({error}); save it again") from None
+
+
+def encode(image: Image.Image) -> bytes:
+    png = io.BytesIO()
+    image.save(png, "PNG", compress_level=3)
+    return png.getvalue()
+
+
+def size_of(png: bytes) -> tuple[int, int]:
+    """The width and height of what `encode` wrote."""
+    return struct.unpack_from(">II", png, 16)
+
+
+def _as_displayed(file: ImageFile.ImageFile) -> Image.Image:
+    ImageOps.exif_transpose(file, in_place=True)
+    image: Image.Image = file
+    if image.mode == "I;16":
+        # Pillow's own conversion clips at 255 instead of scaling.
+        levels = np.asarray(image)
+        clear = levels == image.info.get("transparency")
+        image = Image.fromarray(np.where(clear, 255, levels >> 8).astype(np.uint8))
+    if image.has_transparency_data:
+        layer = image if image.mode == "RGBA" else image.convert("RGBA")
+        image = Image.new("RGB", layer.size, "white")
+        image.paste(layer, mask=layer)
+    if profile := file.info.get("icc_profile"):
+        image = _in_srgb(image, ImageCms.ImageCmsProfile(io.BytesIO(profile)))
+    if image.mode == "CMYK":
+        image = image.convert("RGB")
+    # A copy is a plain image, which no longer knows its file.
+    image = image.copy() if image is file else image
+    image.info = {}
+    return image
+
+
+def _in_srgb(image: Image.Image, profile: ImageCms.ImageCmsProfile) -> Image.Image:
+    mode = {"RGB ": "RGB", "CMYK": "CMYK"}.get(profile.profile.xcolor_space)
+    if mode is None or "sRGB" in ImageCms.getProfileDescription(profile):
+        return image
+    srgb = ImageCms.createProfile("sRGB")
+    return ImageCms.profileToProfile(image.convert(mode), profile, srgb, outputMode="RGB") or image

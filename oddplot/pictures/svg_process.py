@@ -1,0 +1,83 @@
+"""A script that draws each SVG on its standard input, until that closes.
+
+It imports nothing of oddplot, so that it starts at once. It answers with a PNG and notes, or with
+None and the reason.
+"""
+
+import pickle
+import re
+import resource
+import signal
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import resvg_py
+
+LONGER_SIDE = 1200
+MAX_SECONDS = 20
+MAX_MEMORY_BYTES = 2 * 2**30
+
+_NAMESPACE = "{http://www.w3.org/2000/svg}"
+# resvg would open any other reference as a file.
+_INTERNAL = re.compile(r"#[^/\\]*\Z|data:[^,#]*,")
+_SANS = "DejaVu Sans"
+
+
+def draw(svg: bytes, fonts: Path) -> tuple[bytes | None, list[str]]:
+    try:
+        root = ElementTree.fromstring(svg.lstrip(b" \t\r\n"))
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        cause = f"; as SVG: {error}" if b"<svg" in svg else ""
+        return None, [f"is not a whole PNG, JPEG or SVG picture{cause}; save it as one of these"]
+    if root.tag.removeprefix(_NAMESPACE) != "svg":
+        return None, ["is not a PNG, JPEG or SVG picture; save it as one of these"]
+    if root.tag == "svg":
+        root.set("xmlns", _NAMESPACE[1:-1])
+    notes = _remove_outside_references(root)
+    try:
+        png = resvg_py.svg_to_bytes(
+            ElementTree.tostring(root, "unicode"),
+            width=LONGER_SIDE,
+            height=LONGER_SIDE,
+            dpi=96,
+            background="white",
+            # Text in a font that is missing would vanish, panel numbers included.
+            skip_system_fonts=True,
+            font_files=[str(fonts / f"DejaVuSans{face}.ttf") for face in ("", "-Bold", "-Oblique")],
+            font_family=_SANS,
+            serif_family=_SANS,
+            sans_serif_family=_SANS,
+        )
+    except (ValueError, RecursionError) as error:
+        return None, [f"cannot be drawn ({error}); save it as PNG"]
+    return png, notes
+
+
+def _remove_outside_references(root: ElementTree.Element) -> list[str]:
+    notes = set()
+    for element in root.iter():
+        tag = element.tag.rpartition("}")[2]
+        if tag == "foreignObject":
+            notes.add("its HTML parts are not drawn; save it as PNG to keep them")
+        for name, value in element.items():
+            if name.endswith("href") and not _INTERNAL.match(value):
+                del element.attrib[name]
+                if tag in ("image", "use", "feImage"):
+                    notes.add("the other files that it links to are not drawn; embed them")
+    return sorted(notes)
+
+
+def serve(fonts: Path) -> None:
+    resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    while sys.stdin.buffer.peek():  # type: ignore[union-attr]
+        svg = pickle.load(sys.stdin.buffer)
+        # Processor time, so that a busy machine refuses nothing more. The signal ends the process.
+        signal.setitimer(signal.ITIMER_PROF, MAX_SECONDS)
+        pickle.dump(draw(svg, fonts), sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    serve(Path(sys.argv[1]))
