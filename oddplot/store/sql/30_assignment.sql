@@ -1,5 +1,17 @@
 -- Which lineup an observer sees next. Callers hold the experiment's lock.
 
+create or replace function times_seen(levels text[], seen_levels text[]) returns int
+language plpgsql immutable as $$
+declare
+    level text;
+    times int := 0;
+begin
+    foreach level in array levels loop
+        times := times + cardinality(array_positions(seen_levels, level));
+    end loop;
+    return times;
+end $$;
+
 -- The least-covered lineup that still needs evaluations, among the factor levels that the
 -- observer has seen least. `seen` holds the lineups they have had or are due to have.
 create or replace function least_covered_lineup(experiment text, seen bigint[])
@@ -7,9 +19,11 @@ returns bigint language plpgsql stable as $$
 declare
     seen_keys text[];
     seen_strata bigint[];
+    seen_levels text[];
 begin
     select coalesce(array_agg(seen_as), '{}'), array_agg(stratum_id) into seen_keys, seen_strata
     from coverage where lineup_id = any (seen);
+    seen_levels := array(select unnest(levels) from unnest(seen_strata) id join strata using (id));
 
     return (
         select best.lineup_id
@@ -20,13 +34,7 @@ begin
             order by held, shuffle limit 1
         ) best
         where s.experiment_id = experiment
-        order by
-            case when s.levels <> '{}' then (
-                select count(*)
-                from unnest(seen_strata) id join strata before using (id), unnest(before.levels) l
-                where l = any (s.levels)
-            ) end,
-            best.held, best.shuffle
+        order by times_seen(s.levels, seen_levels), best.held, best.shuffle
         limit 1
     );
 end $$;

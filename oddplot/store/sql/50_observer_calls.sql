@@ -1,8 +1,11 @@
 -- The two calls that the response service makes, one round trip each.
 -- A reply has `refusal`, or else `experiment_id` and what `advance` returns.
+-- Planning costs more than running here, so plans are made once; and as that may be while the
+-- tables are still empty, they are made to use the indexes.
 
 create or replace function arrive(code text, newcomer json, may_join boolean) returns json
-language plpgsql as $$
+language plpgsql set plan_cache_mode = force_generic_plan set enable_seqscan = off set jit = off
+as $$
 declare
     experiment text := (select id from experiments where code in (study_code, preview_code));
     e experiments;
@@ -83,7 +86,9 @@ end $$;
 
 create or replace function respond(
     bearer text, trial_id uuid, picks int[], client_ms int, rating text, why text, measured jsonb
-) returns json language plpgsql as $$
+) returns json
+language plpgsql set plan_cache_mode = force_generic_plan set enable_seqscan = off set jit = off
+as $$
 declare
     who observers;
     asked record;

@@ -1,0 +1,1 @@
+"""Observers' requests under load: `python -m benchmarks.load`. Loopback only, durability on."""

@@ -1,0 +1,34 @@
+"""The baseline: a Flask view that does one durable insert, served as the response service is."""
+
+import sys
+import threading
+
+import psycopg2
+from flask import Flask, request
+
+from oddplot import config
+from oddplot.stack import parts
+
+
+def create_app() -> Flask:
+    app = Flask(__name__)
+    local = threading.local()
+
+    @app.post("/insert")
+    def insert() -> dict[str, bool]:
+        if not hasattr(local, "db"):
+            local.db = psycopg2.connect(config.database_url())
+            local.db.autocommit = True
+        answer = request.get_json()
+        local.db.cursor().execute(
+            "insert into bare (choice, response_ms) values (%s, %s)",
+            (answer["choice"], answer["response_ms"]),
+        )
+        return {"stored": True}
+
+    return app
+
+
+if __name__ == "__main__":
+    parts.SERVICES["bare"] = "benchmarks.load.bare_insert"
+    parts.run_service("bare", "127.0.0.1", int(sys.argv[1]), int(sys.argv[2]))
