@@ -1,8 +1,39 @@
 """Plot types. A new one is a file in this package and a name in `Plots`."""
 
-from oddplot.plots.drawing import Canvas, draw
+from oddplot.plots.bar import Bar
+from oddplot.plots.bin2d import Bin2d
+from oddplot.plots.box import Box
+from oddplot.plots.canvas import Canvas
+from oddplot.plots.density import Density
+from oddplot.plots.drawing import arrange, draw
+from oddplot.plots.ecdf import Ecdf
+from oddplot.plots.histogram import Histogram
+from oddplot.plots.jitter import Jitter
+from oddplot.plots.leverage import Leverage
+from oddplot.plots.line import Line
+from oddplot.plots.qq import QQ
+from oddplot.plots.residual import Residual
+from oddplot.plots.roc import Roc
+from oddplot.plots.scale_location import ScaleLocation
 from oddplot.plots.scatter import Scatter
+from oddplot.plots.violin import Violin
 
-Plots = Scatter
+Plots = (
+    Scatter
+    | Residual
+    | ScaleLocation
+    | Leverage
+    | QQ
+    | Histogram
+    | Density
+    | Ecdf
+    | Box
+    | Violin
+    | Jitter
+    | Bar
+    | Line
+    | Bin2d
+    | Roc
+)
 
-__all__ = ["Canvas", "Plots", "draw"]
+__all__ = ["Canvas", "Plots", "arrange", "draw"]

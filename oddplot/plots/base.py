@@ -1,28 +1,61 @@
 """What every plot type does."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
+from pydantic import AliasChoices, Field
 
-from oddplot.panels import Floats, Panels
-from oddplot.spec import Spec
+from oddplot.panels import RESIDUAL, Floats, Panels
+from oddplot.plots.colours import Colour
+from oddplot.plots.marks import Mark
+from oddplot.plots.scales import MAX_COLOURS, Axis, Groups, measure, named_or_modelled
+from oddplot.plots.slots import Slots
+from oddplot.spec import Label, Spec
 
 
 @dataclass(frozen=True)
 class Scene:
-    """The marks of every panel, in data units."""
+    """The marks of every panel, bottom layer first, and the scales that they share."""
 
     count: int
-    x: Floats
-    y: Floats
+    x: Axis
+    y: Axis
+    marks: Sequence[Mark]
+    legend: Groups | None = None
 
 
 class Plot(Spec, ABC):
-    @abstractmethod
     def columns(self) -> dict[str, str]:
         """The data's columns that it reads, by the field that names each."""
+        named = {field: getattr(self, field, None) for field in ("x", "y", "color", "group")}
+        return {field: name for field, name in named.items() if name is not None}
 
     @abstractmethod
     def scene(self, panels: Panels, rng: np.random.Generator) -> Scene:
         """Compute the marks. It is never told which panel holds the data."""
+
+
+class ColouredPlot(Plot, ABC):
+    color: Annotated[Label | None, Field(validation_alias=AliasChoices("color", "colour"))] = None
+    """A column whose groups each get a colour. It may be spelled `colour`."""
+
+    def coloured_groups(self, panels: Panels) -> Groups:
+        return Groups.of(panels, self.color, "color", MAX_COLOURS)
+
+
+class GroupedPlot(ColouredPlot, ABC):
+    """Compares the distribution of `y` between groups, side by side."""
+
+    x: Label | None = None
+    """The column of groups, text or numbers; by default all rows are one group."""
+    y: Label | None = None
+    """By default a model's residuals."""
+    log_y: bool = False
+
+    def slotted_values(self, panels: Panels, plain: Colour) -> tuple[Slots, Axis, Floats]:
+        y_name = named_or_modelled(panels, self.y, RESIDUAL, "y")
+        slots = Slots.of(Groups.of(panels, self.x, "x"), self.coloured_groups(panels), plain)
+        return slots, *measure(panels, y_name, "y", log=self.log_y)

@@ -1,42 +1,72 @@
-"""The one drawing path: a scene in, PNG bytes out."""
+"""The one drawing path: a scene in, PNG bytes out.
+
+Matplotlib's figures and axes cost far more than the marks in them. So the frames are drawn once
+and kept, the marks go straight to the Agg renderer, and the PNG has one byte a pixel.
+"""
 
 import io
-import math
+import zlib
+from collections.abc import Sequence
+from functools import lru_cache
 
-import numpy as np
-from matplotlib.backends.backend_agg import RendererAgg
-from matplotlib.path import Path
-from matplotlib.transforms import Affine2D
-from PIL import Image
+from PIL import Image, ImageOps
 
-from oddplot.layout import Layout, Rectangle
+from oddplot.layout import Layout
 from oddplot.plots.base import Scene
-from oddplot.spec import Spec
-
-
-class Canvas(Spec):
-    """The size of a lineup's image."""
-
-    width: int = 1000
-
-    def layout(self, panels: int) -> Layout:
-        columns = math.ceil(math.sqrt(panels))
-        side = self.width // columns
-        cells = [divmod(panel, columns) for panel in range(panels)]
-        rectangles = [Rectangle(x=c * side, y=r * side, width=side, height=side) for r, c in cells]
-        return Layout(width=self.width, height=rectangles[-1].y + side, rectangles=rectangles)
+from oddplot.plots.canvas import Canvas, Grid
+from oddplot.plots.colours import Colour, palette
+from oddplot.plots.frames import add_axes, add_legend, numbered_frames
+from oddplot.plots.marks import Surface
+from oddplot.plots.scales import Axis
 
 
 def draw(scene: Scene, canvas: Canvas) -> tuple[bytes, Layout]:
-    layout = canvas.layout(scene.count)
-    renderer = RendererAgg(layout.width, layout.height, 72)
-    shape = (scene.count, scene.x.shape[1])
-    x, y = (np.broadcast_to((v - v.min()) / np.ptp(v), shape) for v in (scene.x, scene.y))
-    for panel, box in enumerate(layout.rectangles):
-        place = Affine2D().scale(box.width - 20, box.height - 20)
-        place.translate(box.x + 10, layout.height - box.y - box.height + 10)
-        points = Path(np.column_stack([x[panel], y[panel]]))
-        renderer.draw_markers(renderer.new_gc(), Path.unit_circle(), Affine2D(), points, place)
+    """The same scene gives the same bytes, and a panel the same pixels wherever it is."""
+    legend = scene.legend.labels if canvas.legend and scene.legend and scene.legend.name else ()
+    grid = canvas.model_copy(update={"legend": bool(legend)}).grid(scene.count)
+    colours = frozenset(mark.colour for mark in scene.marks)
+    image = _backdrop(grid, colours, (scene.x, scene.y) if canvas.axes else None, legend).copy()
+    surface = Surface(*grid.area, grid.ratio)
+    for panel in range(scene.count):
+        surface.pixels.fill(255)
+        for mark in scene.marks:
+            mark.paint(surface, panel)
+        painted = Image.frombytes("RGB", grid.area, surface.pixels.data, "raw", "RGBX")
+        image.paste(_indexed(painted, colours), grid.area_corner(panel))
+    return _png(image, compress_type=zlib.Z_RLE), grid.layout()
+
+
+def arrange(pictures: Sequence[Image.Image], canvas: Canvas) -> tuple[bytes, Layout]:
+    """Put ready-made pictures in numbered frames, each scaled to fit, on white."""
+    canvas = canvas.model_copy(update={"axes": False, "legend": False})
+    shape = min(max(max(picture.height / picture.width for picture in pictures), 0.4), 2)
+    square = canvas.grid(len(pictures))
+    height = square.area[0] * shape + square.strip + square.border
+    grid = canvas.grid(len(pictures), height / square.frame[0])
+    image = numbered_frames(grid)
+    for panel, picture in enumerate(pictures):
+        fitted = ImageOps.pad(picture.convert("RGBA"), grid.area, Image.Resampling.LANCZOS)
+        image.paste(fitted, grid.area_corner(panel), fitted)
+    return _png(image), grid.layout()
+
+
+@lru_cache(maxsize=8)
+def _backdrop(
+    grid: Grid, colours: frozenset[Colour], axes: tuple[Axis, Axis] | None, legend: tuple[str, ...]
+) -> Image.Image:
+    image = numbered_frames(grid)
+    if axes:
+        add_axes(image, grid, *axes)
+    if legend:
+        add_legend(image, grid, legend)
+    return _indexed(image, colours)
+
+
+def _indexed(image: Image.Image, colours: frozenset[Colour]) -> Image.Image:
+    return image.quantize(palette=palette(colours), dither=Image.Dither.NONE)
+
+
+def _png(image: Image.Image, **options: int) -> bytes:
     png = io.BytesIO()
-    Image.fromarray(255 - np.asarray(renderer.buffer_rgba())[..., 3]).save(png, "PNG")
-    return png.getvalue(), layout
+    image.save(png, "PNG", **options)
+    return png.getvalue()

@@ -1,0 +1,43 @@
+"""A bar for each category: its number of rows, or a column's mean."""
+
+from typing import Literal
+
+import numpy as np
+
+from oddplot.panels import Floats, Panels
+from oddplot.plots.base import ColouredPlot, Scene
+from oddplot.plots.colours import ACCENT
+from oddplot.plots.layers import bars
+from oddplot.plots.scales import Axis, Groups, finite
+from oddplot.plots.slots import Slots
+from oddplot.plots.summaries import tally
+from oddplot.spec import Label
+
+
+class Bar(ColouredPlot):
+    """A bar for each category: its number of rows, or a column's mean. Colours go side by side."""
+
+    type: Literal["bar"]
+    x: Label
+    y: Label | None = None
+    """The column to average; by default rows are counted."""
+
+    def scene(self, panels: Panels, rng: np.random.Generator) -> Scene:
+        slots = Slots.of(Groups.of(panels, self.x, "x"), self.coloured_groups(panels), ACCENT)
+        heights = self._heights(panels, slots.groups)
+        y_axis = Axis.spanning(f"mean {self.y}" if self.y else "count", heights, 0)
+        (left, right), zero, tops = slots.sides(1), y_axis.place(0), y_axis.place(heights)
+        marks = [
+            bars((left[chosen], right[chosen]), (zero, tops[:, chosen]), colour)
+            for colour, chosen in slots.colours
+        ]
+        return Scene(panels.count, slots.axis, y_axis, marks, slots.legend)
+
+    def _heights(self, panels: Panels, groups: Groups) -> Floats:
+        counts = tally(groups.codes, len(groups))
+        if self.y is None:
+            return counts
+        values = finite(panels, self.y, "y")
+        # Divided first, so that no sum overflows.
+        rows = values.shape[1]
+        return tally(groups.codes, len(groups), values / rows) / counts.clip(1) * rows

@@ -1,0 +1,116 @@
+"""What surrounds the marks: numbered frames and, on request, axes and a legend."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import matplotlib
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+from PIL import Image, ImageDraw, ImageFont
+
+from oddplot.plots.canvas import AXIS_HEIGHT, LEGEND_HEIGHT, Grid
+from oddplot.plots.colours import GROUP_COLOURS, INK, WHITE
+from oddplot.plots.marks import MARGIN
+from oddplot.plots.scales import Axis
+
+FRAME = (199, 199, 199)
+STRIP = (234, 234, 234)
+TICK = (88, 88, 88)
+
+
+def numbered_frames(grid: Grid) -> Image.Image:
+    image = Image.new("RGB", grid.size, WHITE)
+    pen = ImageDraw.Draw(image)
+    width, height = grid.frame
+    font = _font(0.68 * grid.strip, "DejaVuSans-Bold")
+    for panel in range(grid.count):
+        x, y = grid.frame_corner(panel)
+        pen.rectangle((x, y, x + width - 1, y + height - 1), WHITE, FRAME, grid.border)
+        pen.rectangle((x, y, x + width - 1, y + grid.strip - 1), STRIP, FRAME, grid.border)
+        pen.text((x + width / 2, y + grid.strip / 2), str(panel + 1), INK, font, "mm")
+    return image
+
+
+def add_axes(image: Image.Image, grid: Grid, x: Axis, y: Axis) -> None:
+    """Ticks go along the left and bottom edges only, since all panels share them."""
+    pen = ImageDraw.Draw(image)
+    small, large = _font(10 * grid.ratio), _font(13 * grid.ratio)
+    width, height = grid.area
+    length = 3 * grid.ratio
+    across, up = _ticks(x, width / grid.ratio), _ticks(y, height / grid.ratio)
+    for panel in range(0, grid.count, grid.columns):
+        left, top = grid.frame_corner(panel)[0], grid.area_corner(panel)[1]
+        for at, text in up:
+            level = top + height * (1 - at)
+            pen.line((left - length, level, left - 1, level), TICK, grid.border)
+            text = _shortened(text, small, left - 6 * length)
+            pen.text((left - 1.5 * length, level), text, TICK, small, "rm")
+    bottom = grid.frame_corner(grid.count - 1)[1] + grid.frame[1]
+    for column in range(grid.columns):
+        for at, text in across:
+            place = grid.area_corner(column)[0] + width * at
+            pen.line((place, bottom, place, bottom + length), TICK, grid.border)
+            text = _shortened(text, small, width / len(across)) if x.categories else text
+            pen.text((place, bottom + length), text, TICK, small, "ma")
+    middle = (grid.origin[0] + grid.size[0]) / 2
+    pen.text((middle, bottom + (AXIS_HEIGHT - 10) * grid.ratio), x.label, INK, large, "mm")
+    title = Image.new("RGB", (bottom, round(18 * grid.ratio)), WHITE)
+    ImageDraw.Draw(title).text((bottom / 2, title.height / 2), y.label, INK, large, "mm")
+    image.paste(title.rotate(90, expand=True))
+
+
+def add_legend(image: Image.Image, grid: Grid, labels: tuple[str, ...]) -> None:
+    pen = ImageDraw.Draw(image)
+    font = _font(13 * grid.ratio)
+    key = 10 * grid.ratio
+    texts = [_shortened(label, font, grid.size[0] / len(labels) - 3 * key) for label in labels]
+    widths = [font.getlength(text) + 3 * key for text in texts]
+    x, y = (grid.size[0] - sum(widths)) / 2, grid.size[1] - LEGEND_HEIGHT / 2 * grid.ratio
+    for text, width, colour in zip(texts, widths, GROUP_COLOURS, strict=False):
+        pen.rectangle((x, y - key / 2, x + key, y + key / 2), colour)
+        pen.text((x + 1.5 * key, y), text, INK, font, "lm")
+        x += width
+
+
+def _ticks(axis: Axis, pixels: float) -> list[tuple[float, str]]:
+    """Each tick's place, as a share of the plotting area, and its text."""
+    if axis.categories:
+        count = len(axis.categories)
+        ticks = [((index + 0.5) / count, text) for index, text in enumerate(axis.categories)]
+        ticks = ticks[:: int(count * 20 / pixels) + 1]
+    else:
+        values = _round_values(axis, max(2, int(pixels / 42)))
+        digits = next(
+            (n for n in range(5, 17) if len({f"{v:.{n}g}" for v in values}) == len(values)), 17
+        )
+        places = axis.place(values)[0]
+        ticks = [(at, f"{value:.{digits}g}") for at, value in zip(places, values, strict=True)]
+    return [(MARGIN + at * (1 - 2 * MARGIN), text) for at, text in ticks if -0.01 <= at <= 1.01]
+
+
+def _round_values(axis: Axis, count: int) -> np.ndarray:
+    locator = MaxNLocator(count, steps=[1, 2, 5, 10], integer=axis.log and axis.high - axis.low > 2)
+    low, high = np.clip([axis.low, axis.high], -1e300, 1e300)
+    if not axis.log:
+        return np.asarray(locator.tick_values(low, high)) + 0.0
+    low, high = np.clip([low, high], -300, 300)
+    if high - low > 2:
+        return np.asarray(10 ** locator.tick_values(low, high).clip(-300, 300))
+    if high - low > 1:
+        return np.outer(10 ** np.arange(np.floor(low), high), [1, 3]).ravel()
+    values = np.asarray(locator.tick_values(10**low, 10**high))
+    return values[values > 0]
+
+
+def _shortened(text: str, font: ImageFont.FreeTypeFont, room: float) -> str:
+    text = " ".join(text[:200].split())
+    while len(text) > 2 and font.getlength(text) > room:
+        text = text[:-2] + "…"
+    return text
+
+
+@lru_cache(maxsize=16)
+def _font(size: float, name: str = "DejaVuSans") -> ImageFont.FreeTypeFont:
+    """Matplotlib's own font and Pillow's own layout, so that text is the same on any machine."""
+    path = Path(matplotlib.get_data_path(), "fonts", "ttf", f"{name}.ttf")
+    return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)

@@ -1,0 +1,45 @@
+"""How many of a column's values fall in each bin."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from oddplot.panels import RESIDUAL, Panels
+from oddplot.plots.base import ColouredPlot, Scene
+from oddplot.plots.colours import ACCENT
+from oddplot.plots.layers import bars
+from oddplot.plots.scales import Axis, finite, named_or_modelled
+from oddplot.plots.summaries import bin_of, binned_axis, crossed, tally
+from oddplot.spec import Label
+
+
+class Histogram(ColouredPlot):
+    """How many of a column's values fall in each bin. Colours are stacked."""
+
+    type: Literal["histogram"]
+    x: Label | None = None
+    """By default a model's residuals."""
+    bins: Annotated[int, Field(ge=1, le=200)] | None = None
+    """By default about 2·∛rows, from 8 to 40, and fitted to how the values are rounded."""
+    log_x: bool = False
+
+    def scene(self, panels: Panels, rng: np.random.Generator) -> Scene:
+        name = named_or_modelled(panels, self.x, RESIDUAL, "x")
+        values = finite(panels, name, "x", log=self.log_x)
+        x_axis, bins = Axis.spanning(name, values, log=self.log_x), self.bins
+        if bins is None:
+            wanted = min(max(round(2 * values.shape[1] ** (1 / 3)), 8), 40)
+            x_axis, bins = binned_axis(x_axis, values, wanted)
+        groups = self.coloured_groups(panels)
+        cells = crossed(groups.codes, bin_of(x_axis.place(values), bins), bins)
+        counts = tally(cells, len(groups) * bins).reshape(-1, len(groups), bins)
+        tops = counts.cumsum(axis=1)
+        y_axis = Axis.spanning("count", tops, 0)
+        edges = np.linspace(0, 1, bins + 1)
+        bottoms, tops = y_axis.place(tops - counts), y_axis.place(tops)
+        marks = [
+            bars((edges[:-1], edges[1:]), (bottoms[:, group], tops[:, group]), colour)
+            for group, colour in enumerate(groups.colours(ACCENT))
+        ]
+        return Scene(panels.count, x_axis, y_axis, marks, groups)

@@ -1,0 +1,195 @@
+"""The four things that plots are made of, and how each is painted on one panel.
+
+Coordinates are positions from 0 to 1. An array's first axis is the panel, or has length 1 for a
+mark that is the same in all. NaN is not drawn.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from matplotlib.backend_bases import GraphicsContextBase
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.path import Path
+from matplotlib.transforms import Affine2D
+
+from oddplot.panels import Floats
+from oddplot.plots.colours import INK, Colour
+
+# The share of a panel left clear on each side of its marks.
+MARGIN = 0.05
+# The side of a panel, in pixels, for which the sizes of marks are given.
+USUAL_SIDE = 180
+
+
+class Surface:
+    """One plotting area, used for each panel in turn: it clips, and it stays in the CPU's cache."""
+
+    def __init__(self, width: int, height: int, ratio: float) -> None:
+        self.renderer = RendererAgg(width, height, 72)
+        self.pixels = np.asarray(self.renderer.buffer_rgba())
+        self.inner = width * (1 - 2 * MARGIN), height * (1 - 2 * MARGIN)
+        self.to_pixels = Affine2D().scale(*self.inner).translate(width * MARGIN, height * MARGIN)
+        # Marks grow with the panel, but more slowly.
+        self.zoom = ratio * (np.sqrt(width * height) / ratio / USUAL_SIDE) ** 0.4
+
+    def pen(self, colour: Colour, width: float, *, crisp: bool = False) -> GraphicsContextBase:
+        """A crisp pen keeps level and upright lines on whole pixels."""
+        pen = self.renderer.new_gc()
+        pen.set_foreground(_rgba(colour), isRGBA=True)
+        width *= self.zoom
+        pen.set_linewidth(max(round(width), 1) if crisp and width else width)
+        pen.set_snap(crisp)
+        pen.set_joinstyle("miter" if crisp else "bevel")
+        return pen
+
+
+@dataclass(frozen=True)
+class Points:
+    x: Floats
+    y: Floats
+    colour: Colour = INK
+    crowd: float | None = None
+    """How many points compete for room, which sets size and opacity. By default all the rows."""
+
+    def paint(self, surface: Surface, panel: int) -> None:
+        crowd = np.log10(self.crowd or self.y.shape[1])
+        radius = np.interp(crowd, [1, 2, 3, 4, 5], [2.9, 2.2, 1.45, 0.95, 0.7])
+        opacity = np.interp(crowd, [1, 2, 3, 4, 5], [0.85, 0.7, 0.5, 0.25, 0.12])
+        surface.renderer.draw_markers(
+            surface.pen(self.colour, 0),
+            Path.unit_circle(),
+            Affine2D().scale(radius * surface.zoom),
+            Path(_vertices(self.x, self.y, panel)),
+            surface.to_pixels,
+            _rgba(self.colour, float(opacity)),
+        )
+
+
+@dataclass(frozen=True)
+class Lines:
+    """A line through the vertices, broken at each NaN."""
+
+    x: Floats
+    y: Floats
+    colour: Colour = INK
+    width: float = 1.5
+    crisp: bool = False
+
+    @classmethod
+    def segments(
+        cls, x: tuple[Floats, Floats], y: tuple[Floats, Floats], colour: Colour, width: float
+    ) -> "Lines":
+        """Level or upright strokes, from the first of each pair to the second."""
+        x0, x1, y0, y1, gap = np.broadcast_arrays(*x, *y, np.nan)
+        across, up = np.stack([x0, x1, gap], -1), np.stack([y0, y1, gap], -1)
+        return cls(across.reshape(len(gap), -1), up.reshape(len(gap), -1), colour, width, True)
+
+    def paint(self, surface: Surface, panel: int) -> None:
+        pen = surface.pen(self.colour, self.width, crisp=self.crisp)
+        vertices = _vertices(self.x, self.y, panel)
+        columns = surface.inner[0]
+        if len(vertices) > 2 * columns and (outline := _envelope(vertices, columns)) is not None:
+            surface.renderer.draw_path(pen, _path(outline), surface.to_pixels, _rgba(self.colour))
+        else:
+            surface.renderer.draw_path(pen, _path(vertices), surface.to_pixels)
+
+
+@dataclass(frozen=True)
+class Shapes:
+    """Filled polygons, shaped (panels, polygons, vertices)."""
+
+    x: Floats
+    y: Floats
+    colour: Colour
+    opacity: float
+    outline: float = 1
+    crisp: bool = False
+
+    @classmethod
+    def rectangles(
+        cls, x: tuple[Floats, Floats], y: tuple[Floats, Floats], colour: Colour, opacity: float
+    ) -> "Shapes":
+        left, right, bottom, top = np.broadcast_arrays(*x, *y)
+        across, up = (
+            np.stack([left, right, right, left], -1),
+            np.stack([bottom] * 2 + [top] * 2, -1),
+        )
+        return cls(across, up, colour, opacity, crisp=True)
+
+    def paint(self, surface: Surface, panel: int) -> None:
+        polygons = _vertices(self.x, self.y, panel)
+        polygons = polygons[~np.isnan(polygons).any(axis=(1, 2))]
+        closed = np.concatenate([polygons, polygons[:, :1]], axis=1)
+        codes = np.full(closed.shape[:2], Path.LINETO)
+        codes[:, 0], codes[:, -1] = Path.MOVETO, Path.CLOSEPOLY
+        surface.renderer.draw_path(
+            surface.pen(self.colour, self.outline, crisp=self.crisp),
+            _path(closed.reshape(-1, 2), codes.ravel()),
+            surface.to_pixels,
+            _rgba(self.colour, self.opacity),
+        )
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A grid of shades from 0 (white) to 1, shaped (panels, up, across). It covers other marks."""
+
+    shades: Floats
+    colour: Colour
+
+    @cached_property
+    def _packed(self) -> np.ndarray:
+        """Each cell's RGBA as one integer, top row first."""
+        tints = 255 - (255 - np.array([*self.colour, 255])) * np.linspace(0, 1, 256)[:, None]
+        packed = tints.round().astype(np.uint8).view(np.uint32).ravel()
+        return np.asarray(packed[(self.shades[:, ::-1] * 255).astype(np.intp)])
+
+    def paint(self, surface: Surface, panel: int) -> None:
+        cells = self._packed[panel % len(self._packed)]
+        pixels = surface.pixels.view(np.uint32)[..., 0]
+        rows, columns = (
+            np.rint(size * np.linspace(MARGIN, 1 - MARGIN, count + 1)).astype(np.intp)
+            for size, count in zip(pixels.shape, cells.shape, strict=True)
+        )
+        enlarged = cells.repeat(np.diff(columns), axis=1).repeat(np.diff(rows), axis=0)
+        pixels[rows[0] : rows[-1], columns[0] : columns[-1]] = enlarged
+
+
+Mark = Points | Lines | Shapes | Cells
+
+
+def _rgba(colour: Colour, opacity: float = 1) -> tuple[float, float, float, float]:
+    return colour[0] / 255, colour[1] / 255, colour[2] / 255, opacity
+
+
+def _vertices(x: Floats, y: Floats, panel: int) -> Floats:
+    across, up = x[panel % len(x)], y[panel % len(y)]
+    vertices = np.empty((*np.broadcast(across, up).shape, 2))
+    vertices[..., 0], vertices[..., 1] = across, up
+    return vertices
+
+
+def _path(vertices: Floats, codes: np.ndarray | None = None) -> Path:
+    path = Path(vertices, codes)
+    # Otherwise a user's matplotlib settings would change the image.
+    path.should_simplify = False
+    return path
+
+
+def _envelope(vertices: Floats, columns: float) -> Floats | None:
+    """The outline of what a dense line covers, if it runs unbroken from left to right.
+
+    Stroking every zigzag within one column of pixels would be slow and would show no more.
+    """
+    x, y = vertices[: np.count_nonzero(~np.isnan(vertices[:, 1]))].T
+    if len(x) < 2 or not (x[1:] >= x[:-1]).all() or np.isnan(y).any():
+        return None
+    starts = np.unique(np.searchsorted(x, np.arange(x[0], x[-1], 1 / columns)))
+    if len(starts) < 2:
+        return None
+    ends = np.append(starts[1:], len(x)) - 1
+    middle = (x[starts] + x[ends]) / 2
+    upper = np.column_stack([middle, np.maximum.reduceat(y, starts)])
+    lower = np.column_stack([middle, np.minimum.reduceat(y, starts)])
+    return np.concatenate([upper, lower[::-1], upper[:1]])

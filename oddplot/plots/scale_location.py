@@ -1,0 +1,34 @@
+"""The size of a model's residuals against its fit, to show unequal variance."""
+
+from typing import Literal
+
+import numpy as np
+
+from oddplot.panels import FITTED, STANDARDIZED_RESIDUAL, Panels
+from oddplot.plots.base import ColouredPlot, Scene
+from oddplot.plots.layers import point_cloud
+from oddplot.plots.scales import Axis, finite, named_or_modelled, position
+from oddplot.plots.trends import Trend
+from oddplot.spec import Label
+
+
+class ScaleLocation(ColouredPlot):
+    """The square root of each residual's size against the fit or any column."""
+
+    type: Literal["scale_location"]
+    x: Label | None = None
+    """By default the fitted values."""
+    y: Label | None = None
+    """By default the standardised residuals."""
+    trend: Trend | None = "smooth"
+    log_x: bool = False
+
+    def scene(self, panels: Panels, rng: np.random.Generator) -> Scene:
+        y_name = named_or_modelled(panels, self.y, STANDARDIZED_RESIDUAL, "y")
+        sizes = np.sqrt(np.abs(finite(panels, y_name, "y")))
+        y_axis = Axis.spanning(f"√|{y_name}|", sizes, 0)
+        x_name = named_or_modelled(panels, self.x, FITTED, "x")
+        x_axis, x = position(panels, x_name, "x", log=self.log_x)
+        groups = self.coloured_groups(panels)
+        marks = point_cloud(x, y_axis.place(sizes), groups, self.trend)
+        return Scene(panels.count, x_axis, y_axis, marks, groups)
