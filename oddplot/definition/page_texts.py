@@ -41,6 +41,7 @@ class PageTexts(Spec):
     answer: Text = "The plot that differs: {panels}"
 
     loading: Text = "Loading…"
+    no_script: Text = "This study needs JavaScript."
     retrying: Text = "Waiting for the connection. Please keep this page open."
 
     completed: Text = "Thank you. All your answers are saved."

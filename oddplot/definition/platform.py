@@ -56,13 +56,13 @@ def _filled_in(external_id: str) -> str:
     return external_id
 
 
-def _digest(external_id: str) -> str:
+def id_digest(external_id: str) -> str:
     return "sha256:" + hashlib.sha256(external_id.encode()).hexdigest()[:32]
 
 
 def _as_digest(entry: str) -> str:
     """A definition outlives an erasure, so it holds no id in the clear."""
-    return entry if _DIGEST.fullmatch(entry) else _digest(entry)
+    return entry if _DIGEST.fullmatch(entry) else id_digest(entry)
 
 
 def _origin(address: str) -> str:
@@ -107,7 +107,7 @@ class Platform(Spec):
     """The sites that may frame the page, and get its messages and its MTurk form."""
     secret: Annotated[Label, Field(min_length=16)] | None = None
     """Admit only ids that come with `signature`, their HMAC-SHA256 under this secret, in hex."""
-    ids: Annotated[ListedIds, Field(min_length=1, max_length=MAX_LISTED_IDS)] | None = None
+    ids: Annotated[ListedIds, Field(max_length=MAX_LISTED_IDS)] | None = None
     """Admit only these ids. They are stored as digests."""
     verify_token: bool = False
     """Admit only arrivals that Prolific has signed."""
@@ -157,14 +157,16 @@ class Platform(Spec):
 
     @property
     def requires_id(self) -> bool:
-        return bool(self.type != "link" or self.id_parameters or self.secret or self.ids)
+        return (
+            self.type != "link" or self.ids is not None or bool(self.id_parameters or self.secret)
+        )
 
     @cached_property
     def _listed(self) -> frozenset[str]:
         return frozenset(self.ids or ())
 
     def allows(self, external_id: str) -> bool:
-        return self.ids is None or _digest(external_id) in self._listed
+        return self.ids is None or id_digest(external_id) in self._listed
 
     def way_out(
         self,

@@ -2,19 +2,20 @@
 
 import json
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import Any
 from uuid import UUID
 
 import psycopg2
-from sqlalchemy import Engine, create_engine, or_, select
+from sqlalchemy import Engine, Row, create_engine, func, or_, select
 
 from oddplot.definition.study import Study
 from oddplot.errors import InputError
 from oddplot.store import database
 from oddplot.store.errors import Conflict, NotAllowed, NotFound, Unavailable
-from oddplot.store.schema.experiments import experiments
+from oddplot.store.schema.experiments import experiments, images, lineups
 
 CONNECTIONS = 5
 
@@ -53,12 +54,49 @@ class Position:
 class StudyLink:
     experiment_id: str
     preview: bool
+    private_key: str
+    """Known to no observer, with either link."""
 
 
-def arrive(code: str, newcomer: Newcomer, *, may_join: bool = True) -> Position:
-    """Resume a known observer; admit a new one only if `may_join`, else raise NotAllowed."""
+def arrive(code: str, newcomer: Newcomer) -> Position:
+    """Admit a new observer, or resume a known one."""
     details = json.dumps({**vars(newcomer), "token": secrets.token_urlsafe(24)})
-    return _call("select arrive(%s, %s, %s)", code, details, may_join)
+    return _call("select arrive(%s, %s, true)", code, details)
+
+
+def resume(code: str, external_id: str) -> Position | None:
+    """None for someone who has not begun, of whom nothing is stored."""
+    try:
+        return _call("select arrive(%s, %s, false)", code, json.dumps({"external_id": external_id}))
+    except NotAllowed:
+        return None
+
+
+def require_room(link: StudyLink) -> None:
+    """Raise the refusal that a newcomer would meet, without admitting anyone."""
+    e = experiments.c
+    has_room = or_(func.least_covered_lineup(e.id, "{}").is_not(None), func.awaiting_images(e.id))
+    with database.transaction() as db:
+        study = db.execute(select(e.state, has_room).where(e.id == link.experiment_id)).first()
+    if study is None:
+        raise NotFound(_NO_STUDY)
+    state, room = study
+    if state in ("rendering", "failed") or (state != "open" and not link.preview):
+        raise Conflict(*_CONFLICTS[f"study-{state}"])
+    if not (room or link.preview):
+        raise Conflict(*_CONFLICTS["study-full"])
+
+
+def examples(experiment_id: str) -> Sequence[Row[*tuple[Any, ...]]]:
+    """The lineups that go with the instructions: address, layout, data_panels and question."""
+    query = (
+        select(*images.c["address", "layout", "data_panels"], lineups.c.question)
+        .join_from(lineups, images)
+        .where(lineups.c.experiment_id == experiment_id, lineups.c.role == "example")
+        .order_by(lineups.c.id)
+    )
+    with database.transaction() as db:
+        return db.execute(query).all()
 
 
 def respond(
@@ -81,7 +119,7 @@ def respond(
 @lru_cache(maxsize=1024)
 def study_link(code: str) -> StudyLink:
     e = experiments.c
-    query = select(e.id, e.preview_code == code)
+    query = select(e.id, e.preview_code == code, e.id + e.preview_code)
     with database.transaction() as db:
         row = db.execute(query.where(or_(e.study_code == code, e.preview_code == code))).first()
     if row is None:
@@ -150,7 +188,7 @@ def _refusal(reply: dict[str, Any]) -> Exception:
         case "unknown-token":
             return NotAllowed("unknown-token", "This token is not valid. Arrive again to get one.")
         case "not-admitted":
-            return NotAllowed("not-admitted", "This id is not admitted to this study.")
+            return NotAllowed("not-admitted", "This id has not begun this study.")
         case "bad-choice":
             least, most = reply["min_picks"], reply["max_picks"]
             count = f"exactly {least}" if least == most else f"{least} to {most}"

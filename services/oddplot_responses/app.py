@@ -1,29 +1,38 @@
 """Puts the response service together."""
 
-from flask import Response
+from flask import Response, request
 from flask_openapi import OpenAPI
 
 from oddplot.web.app import make_app
-from oddplot_responses import observer_api
+from oddplot_responses import observer_api, page
+from oddplot_responses.requests import ObserverRequest
 
 MAX_BODY_BYTES = 256 * 2**10
 
 _HEADERS = {
     "Access-Control-Allow-Origin": "*",
-    "Access-Control-Allow-Headers": "Authorization, Content-Type",
     "Access-Control-Expose-Headers": "Retry-After",
-    "Access-Control-Max-Age": "86400",
     "X-Content-Type-Options": "nosniff",
+}
+_PREFLIGHT_HEADERS = {
+    "Access-Control-Allow-Methods": "GET, POST",
+    "Access-Control-Allow-Headers": "Authorization, Content-Type, *",
+    "Access-Control-Max-Age": "86400",
 }
 
 
 def create_app() -> OpenAPI:
     app = make_app(__name__, max_body_bytes=MAX_BODY_BYTES, docs=False)
+    app.request_class = ObserverRequest
     app.register_api(observer_api.api)
+    app.register_blueprint(page.pages)
     app.after_request(_add_headers)
     return app
 
 
 def _add_headers(response: Response) -> Response:
     response.headers.extend(_HEADERS)
+    if request.method == "OPTIONS":
+        response.headers.extend(_PREFLIGHT_HEADERS)
+    response.headers.setdefault("Cache-Control", "no-store")
     return response

@@ -1,17 +1,25 @@
-"""Arriving, answering and fetching images."""
+"""Arriving, resuming, answering and fetching images."""
 
-from typing import Annotated
 from uuid import UUID
 
 from flask import Response
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
-from oddplot.spec import Label, Spec, Text
+from oddplot import config
+from oddplot.definition.page import Measurements
+from oddplot.errors import InputError
 from oddplot.store import image_cache, sessions
 from oddplot.web.app import blueprint
 from oddplot.web.bodies import PNG_REPLY, bearer, png_reply, reply
+from oddplot.web.throttle import Throttle
+from oddplot_responses.admission import admit, expired
+from oddplot_responses.replies import ObserverReply, Resumption, flattened, observer_state
+from oddplot_responses.requests import Answer, Arrival, Identity, request_body
 
 api = blueprint("observers")
+
+_MEASUREMENTS = set(Measurements.model_fields)
+_arrivals = Throttle(config.arrivals_per_minute(), "arrivals")
 
 
 class StudyPath(BaseModel):
@@ -26,56 +34,80 @@ class ImagePath(BaseModel):
     address: str
 
 
-class Arrival(Spec):
-    external_id: Label
-
-
-class Answer(Spec):
-    choice: Annotated[set[Annotated[int, Field(ge=1, le=36)]], Field(max_length=36)]
-    response_ms: Annotated[int, Field(ge=0, lt=2**31)]
-    confidence: Label | None = None
-    reason: Text | None = None
-
-
-def _state(position: sessions.Position) -> dict[str, object]:
-    study = sessions.study_of(position.experiment_id)
-    trial = position.trial and {
-        "id": position.trial["id"],
-        "image_url": image_cache.image_url(position.trial["address"]),
-        "panels": len(position.trial["layout"]["rectangles"]),
-        **position.trial["layout"],
-        "question": position.trial["question"] or study.question,
-        "min_picks": study.picks.min,
-        "max_picks": study.picks.max,
-        "number": position.trial["number"],
-        "total": position.trial["total"],
-    }
-    completion = position.completion and {k: position.completion[k] for k in ("outcome", "code")}
-    return {"trial": trial, "completion": completion}
-
-
-@api.post("/v1/studies/<code>/observers")
+@api.post(
+    "/v1/studies/<code>/observers",
+    request_body=request_body(Arrival),
+    responses={200: ObserverReply},
+)
 def arrive(path: StudyPath, body: Arrival) -> Response:
     """Begin a study, or resume it."""
-    position = sessions.arrive(path.code, sessions.Newcomer(body.external_id))
-    return reply({"token": position.token, **_state(position)})
+    _count_arrival()
+    if admit(path.code, body).may_begin:
+        position = sessions.arrive(path.code, _newcomer(path.code, body))
+    elif resumed := sessions.resume(path.code, body.external_id):
+        position = resumed
+    else:
+        raise expired()
+    state = observer_state(position, position.token)
+    return reply(flattened(state) if body.flat else state)
 
 
-@api.post("/v1/trials/<id>/response", security=[{"token": []}])
+@api.post(
+    "/v1/studies/<code>/resume", request_body=request_body(Identity), responses={200: Resumption}
+)
+def resume(path: StudyPath, body: Identity) -> Response:
+    """Resume a study, or learn whether one could begin it. Nothing is stored of a newcomer."""
+    _count_arrival()
+    admission = admit(path.code, body)
+    position = sessions.resume(path.code, body.external_id)
+    if position is None:
+        if not admission.may_begin:
+            raise expired()
+        sessions.require_room(sessions.study_link(path.code))
+    state = position and observer_state(position, position.token)
+    return reply({"state": state, "signature": admission.signature})
+
+
+@api.post(
+    "/v1/trials/<id>/response",
+    security=[{"token": []}, {}],
+    request_body=request_body(Answer),
+    responses={200: ObserverReply},
+)
 def respond(path: TrialPath, body: Answer) -> Response:
-    """Store an answer, and get the next trial."""
+    """Store an answer, and get the next trial. Safe to repeat."""
+    token = body.token or bearer()
+    measured = _MEASUREMENTS & body.model_fields_set
     position = sessions.respond(
-        bearer(),
+        token,
         path.id,
-        list(body.choice),
-        response_ms=body.response_ms,
+        body.choice,
+        response_ms=round(body.response_ms),
         confidence=body.confidence,
         reason=body.reason,
+        measurements=body.model_dump_json(include=measured) if measured else None,
     )
-    return reply(_state(position))
+    state = observer_state(position, token)
+    return reply(flattened(state) if body.flat else state)
 
 
 @api.get("/images/<address>.png", responses={200: PNG_REPLY})
 def get_image(path: ImagePath) -> Response:
     """A trial's image."""
     return png_reply(image_cache.png_at(path.address), "public")
+
+
+def _count_arrival() -> None:
+    _arrivals.check()
+    _arrivals.count()
+
+
+def _newcomer(code: str, arrival: Arrival) -> sessions.Newcomer:
+    study = sessions.study_of(sessions.study_link(code).experiment_id)
+    answers = {name: answer for name, answer in arrival.answers.items() if answer}
+    study.page.check_arrival(arrival.consent_version, answers)
+    if unknown := arrival.parameters.keys() - study.platform.kept_names:
+        raise InputError("is not in the study's keep_parameters", f"parameters.{min(unknown)}")
+    return sessions.Newcomer(
+        arrival.external_id, arrival.parameters, answers, arrival.consent_version
+    )

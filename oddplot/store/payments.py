@@ -1,0 +1,58 @@
+"""Who took part, by their platform's id. Being paid is apart from being analysed."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+from sqlalchemy import Connection, Text, cast, func, select
+
+from oddplot.definition.study import Study
+from oddplot.store.experiments import stored
+from oddplot.store.schema.observers import observers
+
+_O = observers.c
+_PARTICIPANTS = select(
+    _O.external_id,
+    ("o" + cast(_O.id, Text)).label("observer"),
+    func.coalesce(_O.outcome, "unfinished").label("outcome"),
+    func.coalesce(_O.outcome == "completed", False).label("completed"),
+    _O.counts.label("analysed"),
+    _O.completion_code.label("code"),
+    _O.arrived_at,
+    _O.finished_at,
+    _O.platform_fields.label("parameters"),
+    # Previews, erased observers and imported responses have nobody to pay.
+).where(~_O.preview, _O.token.is_not(None))
+
+
+class Participation(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+    external_id: str
+    observer: str | None = None
+    """The pseudonym that exports use."""
+    outcome: Literal["completed", "failed_practice", "unfinished", "unknown"] = "unknown"
+    completed: bool = False
+    """They answered everything that they were given, and are due their pay."""
+    analysed: bool = False
+    code: str | None = None
+    """The completion code that they were shown."""
+    arrived_at: datetime | None = None
+    finished_at: datetime | None = None
+    parameters: dict[str, str] = {}
+    """What the study kept of their link."""
+
+
+def participants(
+    db: Connection, experiment_id: str, external_id: str | None = None
+) -> list[Participation]:
+    """Everyone who began, in order of arrival; or only the one with this id."""
+    platform = Study.model_validate(stored(db, experiment_id).study).platform
+    query = _PARTICIPANTS.where(_O.experiment_id == experiment_id).order_by(_O.id)
+    if external_id is not None:
+        query = query.where(_O.external_id == external_id)
+    people = [Participation(**row) for row in db.execute(query).mappings()]
+    for person in people:
+        if ending := platform.outcomes.get(person.outcome):  # type: ignore[arg-type]
+            person.code = ending.code or person.code
+    return people

@@ -1,0 +1,82 @@
+// Picking panels by mouse, touch or keyboard: a checkbox lies over each.
+
+import { el, option } from "./dom.js";
+import { overPanel } from "./lineup.js";
+import { text } from "./settings.js";
+
+const TWO_DIGITS_WITHIN_MS = 1000;
+
+export class Picker {
+  #typed = { number: 0, at: -Infinity };
+
+  constructor(trial, onPick) {
+    this.trial = trial;
+    this.boxes = trial.rectangles.map((_, index) => {
+      const box = el("input", { type: "checkbox", className: "panel", tabIndex: index ? -1 : 0 });
+      box.setAttribute("aria-label", text("panel", { number: index + 1 }));
+      box.addEventListener("change", () => {
+        this.#toggled(box);
+        onPick();
+      });
+      return overPanel(box, trial, index + 1);
+    });
+    // An empty answer has to be meant, so it has a box of its own.
+    this.noneOption = trial.min_picks === 0 && option("checkbox", "none", text("pick_none"));
+    this.none = this.noneOption ? this.noneOption.querySelector("input") : { checked: false };
+    this.none.onchange = () => {
+      for (const box of this.boxes) box.checked = false;
+      onPick();
+    };
+  }
+
+  get choice() {
+    return this.boxes.flatMap((box, index) => (box.checked ? [index + 1] : []));
+  }
+
+  get isComplete() {
+    return this.none.checked || this.choice.length >= Math.max(this.trial.min_picks, 1);
+  }
+
+  get rule() {
+    const { min_picks: min, max_picks: max } = this.trial;
+    if (max === 1) return text("pick_one");
+    if (min === max) return text("pick_exactly", { count: max });
+    return text(min > 1 ? "pick_between" : "pick_up_to", { min, max });
+  }
+
+  /** Arrows and digits move among the panels, unless another control has the focus. */
+  onKey(event) {
+    const from = this.boxes.indexOf(event.target);
+    if (from < 0 && event.target.matches("input")) return;
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const columns = this.trial.rectangles.filter(({ y }, _, [first]) => y === first.y).length;
+    const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[event.key];
+    if (step) this.#focus(this.boxes[from < 0 ? 0 : from + step]);
+    else if (/^\d$/.test(event.key)) this.#focus(this.boxes[this.#typedNumber(event) - 1]);
+    else return;
+    event.preventDefault();
+  }
+
+  #typedNumber({ key, timeStamp }) {
+    const longer = 10 * this.#typed.number + Number(key);
+    const goesOn = timeStamp - this.#typed.at < TWO_DIGITS_WITHIN_MS && longer <= this.boxes.length;
+    this.#typed = { number: goesOn ? longer : Number(key), at: timeStamp };
+    return this.#typed.number;
+  }
+
+  #focus(target) {
+    if (!target) return;
+    for (const box of this.boxes) box.tabIndex = box === target ? 0 : -1;
+    target.focus();
+  }
+
+  #toggled(target) {
+    this.#typed.number = 0;
+    this.#focus(target);
+    this.none.checked = false;
+    if (this.choice.length <= this.trial.max_picks) return;
+    // A single pick moves; of several, we cannot know which to give up.
+    if (this.trial.max_picks === 1) for (const box of this.boxes) box.checked = box === target;
+    else target.checked = false;
+  }
+}
