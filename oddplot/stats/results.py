@@ -1,40 +1,177 @@
 """Each lineup's p-values and verdict."""
 
 from collections.abc import Sequence
-from fractions import Fraction
-from typing import NamedTuple
+from typing import Literal, get_args
 
 from pydantic import BaseModel
-from scipy.stats import binom
 
-from oddplot.stats.lineup import LineupInfo
-from oddplot.stats.settings import AnalysisSettings
+from oddplot.stats import multiplicity, ranks, tails
+from oddplot.stats.alpha import Alpha, AlphaSource, borrowed_alphas
+from oddplot.stats.lineup import Factors, Facts, LineupInfo, Role
+from oddplot.stats.settings import AnalysisSettings, Method
+from oddplot.stats.tally import Answer, Tally, tally
+
+__all__ = ["Answer", "LineupResult", "analyze", "judge"]
+
+METHODS: tuple[Method, ...] = get_args(Method)
 
 
-class Answer(NamedTuple):
-    choice: tuple[int, ...]
-    data_panels: tuple[int, ...]
-    """Where the data was in the image that this observer saw."""
-
-
-class LineupResult(BaseModel):
-    name: str
-    evaluations: int
+class DataPanelResult(BaseModel, use_attribute_docstrings=True):
+    panel: int
     picks: float
-    p_values: dict[str, float | None]
-    stopped_early: bool = False
+    rank: float
+    """Its rank p-value against the null panels alone."""
+
+
+class AdjustedPValues(BaseModel):
+    holm: float
+    benjamini_hochberg: float
+    basis: Literal["model_based"] = "model_based"
+
+
+class LineupResult(BaseModel, use_attribute_docstrings=True):
+    name: str
+    role: Role
+    panels: int
+    data_panel: list[int]
+    """Empty for a Rorschach lineup, with fresh nulls, and where the position is not known."""
+    evaluations: int
+    evaluations_wanted: int | None
+    """K. Null for a file that does not state it."""
+    picks: float
+    """Of the data panel. An answer with s picks gives each 1/s."""
+    panel_picks: list[float]
+    p_values: dict[Method, float | None]
+    """Every method's, null where it does not apply."""
+    alpha: float | None
+    alpha_source: AlphaSource | None
+    p_value: float | None
+    """The verdict's: that of `method`."""
+    method: Method
+    level: float
+    basis: Literal["exact", "model_based"]
+    """Whether the verdict holds its level for any crowd, or rests on a model of the observers."""
+    approximate_nulls: bool
+    """The null panels are only nearly exchangeable with the data, so no verdict is quite exact."""
+    final: bool
+    significant: bool | None
+    """Whether `p_value` ≤ `level`. Null until `final`, and where there is no p-value."""
+    amended: list[str]
+    """Any of `closed_early`, `k_raised` and `excluded_by_hand`: each inflates false positives."""
+    stopped_early: bool
+    evaluations_saved: int
+    by_data_panel: list[DataPanelResult]
+    """Only where there are several."""
+    adjusted: AdjustedPValues | None = None
+    """`p_value` adjusted for all the lineups that have one. Null under early stopping."""
+    fresh_nulls: bool
+    factors: Factors
+    facts: Facts
 
 
 def analyze(
     lineups: Sequence[tuple[LineupInfo, Sequence[Answer]]], settings: AnalysisSettings
 ) -> list[LineupResult]:
     """Results from each lineup's answers, in the order in which they came to count."""
-    return [_result(lineup, answers[: lineup.evaluations_wanted]) for lineup, answers in lineups]
+    lead = settings.stop_at_lead
+    return judge([(lineup, tally(lineup, answers, lead)) for lineup, answers in lineups], settings)
 
 
-def _result(lineup: LineupInfo, answers: Sequence[Answer]) -> LineupResult:
-    picks = sum(Fraction(len(set(choice) & set(data)), len(choice)) for choice, data in answers)
-    majumder = binom.sf(float(picks) - 1, len(answers), 1 / lineup.panels) if answers else None
+def judge(
+    tallies: Sequence[tuple[LineupInfo, Tally]], settings: AnalysisSettings
+) -> list[LineupResult]:
+    """Results for all of an experiment's lineups, which lend each other α and share adjustment."""
+    if settings.alpha:
+        alphas = [Alpha(settings.alpha, "fixed")] * len(tallies)
+    else:
+        alphas = borrowed_alphas(tallies)
+    results = [
+        _result(lineup, counted, alpha, settings)
+        for (lineup, counted), alpha in zip(tallies, alphas, strict=True)
+    ]
+    if not settings.stop_at_lead:
+        _adjust(results)
+    return results
+
+
+def p_values(lineup: LineupInfo, counted: Tally, alpha: float) -> dict[Method, float | None]:
+    """Every method's p-value, or None where it does not apply.
+
+    `guarded` is the rank test, except that a data panel which alone has the most picks gets
+    min(1/m, `beta_binomial`). So at levels from 1/m up it is exact, whatever α is.
+    """
+    p: dict[Method, float | None] = dict.fromkeys(METHODS)
+    k, m, targets = counted.evaluations, lineup.panels, len(lineup.data_panels)
+    x = counted.on_data / counted.unit
+    if k and lineup.fresh_nulls:
+        p["majumder"] = tails.majumder(x, k, m)
+        p["worst_case"] = tails.worst_case(int(x), k, m)
+    elif k and targets:
+        p["majumder"] = tails.majumder(x, k, m, targets)
+        p["rank"] = rank = ranks.rank(counted.totals, lineup.data_panels)
+        p["beta_binomial"] = modelled = tails.beta_binomial(x, k, m, alpha, targets)
+        if targets == 1:
+            if x.is_integer() and m <= tails.MAX_SCENARIO3_PANELS:
+                p["scenario3"] = tails.scenario3(int(x), k, m)
+            p["guarded"] = min(rank, modelled) if rank == 1 / m else rank
+    return p
+
+
+def _result(
+    lineup: LineupInfo, counted: Tally, alpha: Alpha, settings: AnalysisSettings
+) -> LineupResult:
+    fresh, wanted = lineup.fresh_nulls, lineup.evaluations_wanted
+    p = p_values(lineup, counted, alpha.value)
+    method = settings.method_for(fresh_nulls=fresh, data_panels=len(lineup.data_panels))
+    p_value, level = p[method], settings.level_for(lineup.panels)
+    exact = method in ("rank", "worst_case") or (method == "guarded" and level >= 1 / lineup.panels)
+    complete = wanted is None or counted.evaluations + counted.saved == wanted
+    final = complete or lineup.closed
     return LineupResult(
-        name=lineup.name, evaluations=len(answers), picks=picks, p_values={"majumder": majumder}
+        name=lineup.name,
+        role=lineup.role,
+        panels=lineup.panels,
+        data_panel=sorted(lineup.data_panels),
+        evaluations=counted.evaluations,
+        evaluations_wanted=wanted,
+        picks=counted.on_data / counted.unit,
+        panel_picks=[total / counted.unit for total in counted.totals],
+        p_values=p,
+        alpha=None if fresh else alpha.value,
+        alpha_source=None if fresh else alpha.source,
+        p_value=p_value,
+        method=method,
+        level=level,
+        basis="exact" if exact else "model_based",
+        approximate_nulls=lineup.facts.nulls == "approximate",
+        final=final,
+        significant=p_value <= level if final and p_value is not None else None,
+        amended=[*lineup.amended, *(["closed_early"] if final and not complete else [])],
+        stopped_early=counted.saved > 0,
+        evaluations_saved=counted.saved,
+        by_data_panel=_by_data_panel(lineup.data_panels, counted),
+        fresh_nulls=fresh,
+        factors=lineup.factors,
+        facts=lineup.facts,
     )
+
+
+def _by_data_panel(data_panels: Sequence[int], counted: Tally) -> list[DataPanelResult]:
+    if len(data_panels) < 2 or not counted.evaluations:
+        return []
+    return [
+        DataPanelResult(
+            panel=panel,
+            picks=counted.totals[panel - 1] / counted.unit,
+            rank=ranks.rank_among_nulls(counted.totals, data_panels, panel),
+        )
+        for panel in sorted(data_panels)
+    ]
+
+
+def _adjust(results: Sequence[LineupResult]) -> None:
+    family = [(result, result.p_value) for result in results if result.p_value is not None]
+    raw = [p for _, p in family]
+    adjusted = zip(multiplicity.holm(raw), multiplicity.benjamini_hochberg(raw), strict=True)
+    for (result, _), (holm, step_up) in zip(family, adjusted, strict=True):
+        result.adjusted = AdjustedPValues(holm=holm, benjamini_hochberg=step_up)

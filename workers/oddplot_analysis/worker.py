@@ -2,21 +2,24 @@
 
 from sqlalchemy import Connection, func, select
 
-from oddplot.definition.study import Study
-from oddplot.stats.results import analyze
-from oddplot.store import experiments, results
+from oddplot.store import results
 from oddplot.store.database import snapshot, transaction
+from oddplot.store.errors import NotFound
 from oddplot.store.jobs import Job
 from oddplot.store.queue import worker_app
 
 
 def update_results(job: Job) -> None:
-    with snapshot() as db:
-        study = Study.model_validate(experiments.stored(db, job.experiment_id).study)
-        lineups = results.to_analyze(db, job.experiment_id)
-    computed = analyze(list(lineups.values()), study.analysis)
+    try:
+        with snapshot() as db:
+            changes = results.recompute(db, job.experiment_id)
+    except NotFound:
+        return
+    # Apart, because observers wait for the first of these and not for the second.
     with transaction() as db:
-        results.save(db, list(lineups), computed)
+        results.set_stops(db, job.experiment_id, changes.stops)
+    with transaction() as db:
+        results.save(db, changes.rows)
 
 
 def lapse_idle_observers(db: Connection) -> None:

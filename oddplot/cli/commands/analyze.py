@@ -1,0 +1,51 @@
+from typing import Any, BinaryIO, get_args
+
+import click
+
+from oddplot.cli.read_options import read_options
+from oddplot.read_options import ResponseOptions
+from oddplot.spec import parse
+from oddplot.stats.settings import AnalysisSettings, Method
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+@click.option("--format", "output", type=click.Choice(["table", "json", "csv"]), default="table")
+@click.option("--method", type=click.Choice(get_args(Method)), help="The verdict's p-value.")
+@click.option("--level", type=float, help="By default max(0.05, 1/m).")
+@click.option("--alpha", type=float, help="Fixes the beta-binomial's α.")
+@click.option("--stop-at-lead", type=int, help="Stop a lineup once a panel leads by this much.")
+@click.option(
+    "--evaluations",
+    type=click.IntRange(1),
+    help="K: count only the first K answers to a lineup, and give no verdict on fewer.",
+)
+@read_options(ResponseOptions)
+def analyze(
+    file: BinaryIO, output: str, evaluations: int | None, options: ResponseOptions, **given: Any
+) -> None:
+    """Compute p-values from a table of responses. It needs no server.
+
+    FILE has the columns observer, lineup, panels, data_panel and choice, with several panels
+    joined by `;`. An experiment's responses.csv gives that experiment's results, unless these
+    options override its settings.
+    """
+    from pydantic_core import to_json
+
+    from oddplot.stats.export_columns import result_table
+    from oddplot.stats.response_table import analyze_table
+    from oddplot.stats.result_text import result_text
+    from oddplot.tables.responses import read_responses
+    from oddplot.tables.writers import write_csv
+
+    settings = parse(AnalysisSettings, given)
+    frame = read_responses(file.read(), options)
+    results = analyze_table(frame, settings, evaluations)
+    for note in frame.attrs.get("notes", []):
+        click.echo(note, err=True)
+    if output == "json":
+        click.echo(to_json({"lineups": results}))
+    elif output == "csv":
+        click.echo(b"".join(write_csv(result_table(results).to_reader())), nl=False)
+    else:
+        click.echo(result_text(results))

@@ -1,0 +1,28 @@
+"""The columns of a table of responses, as exports write them and `analyze` reads them."""
+
+from typing import Literal, get_args
+
+from oddplot.stats.lineup import Facts
+from oddplot.stats.settings import AnalysisSettings
+
+Status = Literal["counted", "surplus", "excluded", "pending", "dropped_out", "check", "practice"]
+STATUSES: tuple[Status, ...] = get_args(Status)
+
+ANSWER = ("observer", "lineup", "panels", "data_panel", "choice", "seconds", "confidence", "reason")
+STANDING = ("status", "turn", "exclusion", "detected", "picks_made", "role", "data_key")
+TRIAL = ("trial", "issued_at", "received_at", "server_seconds", "reloads", "consent_version")
+RULES = ("fresh_nulls", "evaluations_wanted", "experiment_closed", "amended", "simulated")
+SETTINGS = {f"analysis_{field}": field for field in AnalysisSettings.model_fields}
+FIXED = (*ANSWER, *STANDING, *TRIAL, *RULES, *SETTINGS)
+
+FACTS = tuple(Facts.model_fields)
+
+# Columns whose names come from elsewhere keep apart from these, and from each other, by a prefix.
+FACTOR, FACT, PAGE, PERSONAL = PREFIXES = ("factor_", "fact_", "page_", "observer_")
+
+
+def factor_text(value: bool | float | str) -> str:
+    """A factor's level as a CSV file spells it."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return value if isinstance(value, str) else str(value).removesuffix(".0")

@@ -1,0 +1,63 @@
+"""Results as a table for a terminal."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from oddplot.stats.results import METHODS, LineupResult
+
+
+def result_text(results: Sequence[LineupResult]) -> str:
+    """Aligned columns, with notes below on what the verdicts rest on."""
+    if not results:
+        return "There are no responses to test or Rorschach lineups."
+    methods = [m for m in METHODS if any(r.p_values[m] is not None for r in results)]
+    rows = [["lineup", "panels", "evaluations", "picks", *methods, "verdict"]]
+    rows += [
+        [
+            "".join(letter if letter.isprintable() else " " for letter in result.name),
+            str(result.panels),
+            str(result.evaluations),
+            f"{round(result.picks, 2):g}" if result.data_panel or result.fresh_nulls else "-",
+            *("-" if (p := result.p_values[m]) is None else f"{p:.3g}" for m in methods),
+            _verdict(result),
+        ]
+        for result in results
+    ]
+    first, *widths, _ = (max(map(len, column)) for column in zip(*rows, strict=True))
+    lines = [
+        "  ".join([name.ljust(first), *map(str.rjust, numbers, widths), verdict])
+        for name, *numbers, verdict in rows
+    ]
+    return "\n".join([*lines, "", *_notes(results)])
+
+
+def _verdict(result: LineupResult) -> str:
+    if result.evaluations and not (result.data_panel or result.fresh_nulls):
+        verdict = "no data panel"
+    elif not result.final:
+        verdict = f"not final: {result.evaluations} of {result.evaluations_wanted}"
+    elif result.significant is None:
+        verdict = f"no {result.method} p-value"
+    else:
+        verdict = "significant" if result.significant else "not significant"
+    marks = [f"amended: {reason.replace('_', ' ')}" for reason in result.amended]
+    marks += ["stopped early"] * result.stopped_early
+    marks += ["approximate nulls"] * result.approximate_nulls
+    return f"{verdict} ({'; '.join(marks)})" if marks else verdict
+
+
+def _notes(results: Sequence[LineupResult]) -> list[str]:
+    judged = [result for result in results if result.significant is not None]
+    rules = Counter((result.method, result.level, result.basis) for result in judged)
+    hits = Counter((r.method, r.level, r.basis) for r in judged if r.significant)
+    notes = [
+        f"{hits[method, level, basis]:,} of {count:,} significant by {method} at level {level:.3g}"
+        f" ({basis.replace('_', '-')})."
+        for (method, level, basis), count in rules.items()
+    ]
+    if saved := sum(result.evaluations_saved for result in results):
+        used = sum(result.evaluations for result in results)
+        notes.append(f"Early stopping saved {saved:,} of {saved + used:,} evaluations.")
+    if any(result.method != "majumder" for result in judged):
+        notes.append("majumder takes observers to be independent, so it is often far too small.")
+    return notes

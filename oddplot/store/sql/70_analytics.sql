@@ -1,0 +1,70 @@
+-- Views for SQL and BI tools, described in docs/exports.md. Their columns are a promise: add new
+-- ones at the end, and change none. They hold no platform id, token, study code or seed.
+create schema if not exists analytics;
+
+create or replace view analytics.experiments as
+select id as experiment_id, study ->> 'title' as title, state,
+    (study ->> 'evaluations_per_lineup')::int as evaluations_per_lineup,
+    (study ->> 'simulated')::boolean as simulated, study -> 'analysis' as analysis,
+    created_at, closed_at
+from experiments;
+
+create or replace view analytics.lineups as
+select l.experiment_id, l.name as lineup, l.role, l.panels, l.data_key, l.fresh_nulls,
+    c.wanted as evaluations_wanted, l.factors::jsonb, l.facts::jsonb
+from lineups l join coverage c on c.lineup_id = l.id;
+
+create or replace view analytics.observers as
+select experiment_id, 'o' || id as observer, standing, excluded_reason is not null as excluded_by_hand,
+    outcome, lapsed as dropped_out, consent_version, personal_answers, arrived_at, finished_at
+from observers where not preview;
+
+create or replace view analytics.responses as
+select l.experiment_id, 'o' || o.id as observer, l.name as lineup, l.panels,
+    array_to_string(i.data_panels, ';') as data_panel, array_to_string(r.choice, ';') as choice,
+    r.response_ms / 1000::float as seconds, r.confidence, r.reason, r.status, r.turn,
+    case
+        when o.standing not in ('pending', 'passed') then o.standing
+        when o.excluded_reason is not null then 'by_hand'
+    end as exclusion,
+    case when i.data_panels <> '{}' then (r.choice && i.data_panels)::int end as detected,
+    cardinality(r.choice) as picks_made, l.role, l.data_key, t.number as trial, t.issued_at,
+    r.received_at, date_part('epoch', r.received_at - t.issued_at) as server_seconds, t.reloads,
+    o.consent_version, r.measurements, o.personal_answers, l.id as lineup_id, r.id as response_id
+from lineups l
+-- `offset 0` keeps the ranking to one lineup at a time, so a filter on lineups is quick.
+cross join lateral (select * from ranked_responses where lineup_id = l.id offset 0) r
+join trials t on (t.lineup_id, t.observer_id) = (l.id, r.observer_id)
+join images i on (i.lineup_id, i.variant) = (l.id, t.variant)
+join observers o on o.id = r.observer_id;
+
+create or replace view analytics.results as
+select l.experiment_id, l.name as lineup, r.evaluations, r.picks, p.*, r.alpha, r.p_value, r.method,
+    r.level, r.basis, r.final, r.significant, r.amended, r.evaluations_saved, a.*, r.panel_picks,
+    computed_at
+from results join lineups l on l.id = lineup_id,
+json_to_record(result) r (
+    evaluations int, picks float, p_values json, alpha float, p_value float, method text,
+    level float, basis text, final boolean, significant boolean, amended text[],
+    evaluations_saved int, adjusted json, panel_picks float[]
+),
+json_to_record(r.p_values) p (
+    majumder float, rank float, beta_binomial float, scenario3 float, worst_case float,
+    guarded float
+),
+json_to_record(coalesce(r.adjusted, '{}')) a (holm float, benjamini_hochberg float);
+
+-- Roles belong to the whole cluster, so this one is named after its database. Where the database's
+-- owner may not create roles, an administrator can; the next migration grants it the views.
+do $$
+declare
+    reader name := current_database() || '_analytics';
+begin
+    if not exists (select from pg_roles where rolname = reader) then
+        execute format('create role %I nologin', reader);
+    end if;
+    execute format('grant usage on schema analytics to %I', reader);
+    execute format('grant select on all tables in schema analytics to %I', reader);
+exception when insufficient_privilege then
+    raise notice 'the role % was not created: %', reader, sqlerrm;
+end $$;

@@ -1,0 +1,83 @@
+"""Tables as CSV, JSON Lines or Parquet, a batch at a time.
+
+Arrow does the work for each cell, outside the interpreter's lock, so other requests go on.
+"""
+
+import io
+import json
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+import pyarrow.parquet
+
+from oddplot.tables.spreadsheet import guard, guard_column
+
+
+def write_csv(table: pa.RecordBatchReader) -> Iterator[bytes]:
+    """UTF-8, with all text quoted, and guarded where a spreadsheet would run it."""
+    names = [guard(name) for name in table.schema.names]
+    yield _csv(table.schema.empty_table().rename_columns(names), header=True)
+    for batch in table:
+        yield _csv(pa.table([_guarded(cells) for cells in batch.columns], names), header=False)
+
+
+def write_json_lines(table: pa.RecordBatchReader) -> Iterator[bytes]:
+    keys = [json.dumps(name) for name in table.schema.names]
+    for batch in table:
+        parts = []
+        for index, (key, cells) in enumerate(zip(keys, batch.columns, strict=True)):
+            parts += [f"{',' if index else '{'}{key}:", _json_values(cells).fill_null("null")]
+        lines = pc.binary_join_element_wise(*parts, "}\n", "")
+        (text,) = pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "")
+        yield text.as_buffer().to_pybytes()
+
+
+def write_parquet(table: pa.RecordBatchReader) -> Iterator[bytes]:
+    sink = io.BytesIO()
+    with pyarrow.parquet.ParquetWriter(sink, table.schema) as writer:
+        for batch in table:
+            writer.write_batch(batch)
+            yield sink.getvalue()
+            sink.seek(0)
+            sink.truncate()
+    yield sink.getvalue()
+
+
+class Format(NamedTuple):
+    media_type: str
+    write: Callable[[pa.RecordBatchReader], Iterator[bytes]]
+
+
+FORMATS = {
+    "csv": Format("text/csv", write_csv),
+    "jsonl": Format("application/jsonl", write_json_lines),
+    "parquet": Format("application/vnd.apache.parquet", write_parquet),
+}
+
+
+def _csv(table: pa.Table, *, header: bool) -> bytes:
+    sink = io.BytesIO()
+    pyarrow.csv.write_csv(table, sink, pyarrow.csv.WriteOptions(include_header=header))
+    return sink.getvalue()
+
+
+def _guarded(cells: pa.Array) -> pa.Array:
+    if not pa.types.is_string(cells.type):
+        return cells
+    distinct = cells.dictionary_encode()
+    guarded = pa.array(guard_column(distinct.dictionary.to_pandas()), pa.string())
+    return guarded.take(distinct.indices)
+
+
+def _json_values(cells: pa.Array) -> pa.Array:
+    if pa.types.is_timestamp(cells.type):
+        text = cells.cast(pa.timestamp("us")).cast(pa.string())
+        return pc.binary_join_element_wise('"', pc.replace_substring(text, " ", "T"), 'Z"', "")
+    if pa.types.is_string(cells.type):
+        distinct = cells.dictionary_encode()
+        quoted = [json.dumps(text) for text in distinct.dictionary.to_pylist()]
+        return pa.array(quoted, pa.string()).take(distinct.indices)
+    return cells.cast(pa.string())
