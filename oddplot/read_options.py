@@ -14,6 +14,9 @@ def _listed(value: object) -> object:
     return value if isinstance(value, list | tuple) else [value]
 
 
+MAX_PANELS = 1000
+
+Separator = Literal["comma", "semicolon", "tab", "pipe", "space"]
 RowNumbers = Annotated[tuple[Annotated[int, Field(ge=1, le=10**9)], ...], BeforeValidator(_listed)]
 Labels = Annotated[tuple[Label, ...], BeforeValidator(_listed)]
 Renaming = Annotated[Label, StringConstraints(pattern=r"^[^=\x00-\x1f]+=[^\x00-\x1f]+$")]
@@ -24,7 +27,7 @@ class ReadOptions(Spec):
 
     encoding: Label = "utf-8"
     """The encoding of a text file that has no byte-order mark, such as windows-1252."""
-    separator: Literal["comma", "semicolon", "tab", "pipe", "space"] | None = None
+    separator: Separator | None = None
     """What stands between the cells of a text file."""
     sheet: Label | None = None
     """The name of the workbook's sheet that holds the table."""
@@ -39,7 +42,7 @@ class ReadOptions(Spec):
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     """The order of day, month and year in dates such as 01/02/2024."""
     missing: Labels = ()
-    """Further cell values that mean missing, such as -999."""
+    """Further cell values that mean missing, such as -999; COLUMN=VALUE for one column."""
     text_columns: Labels = ()
     """Columns to keep as text, whatever they hold."""
     similar_labels: Literal["merge", "keep"] | None = None
@@ -49,5 +52,5 @@ class ReadOptions(Spec):
 class ResponseOptions(ReadOptions):
     column: Annotated[tuple[Renaming, ...], BeforeValidator(_listed)] = ()
     """OURS=YOURS, for a column that the file names otherwise, such as choice=response_no."""
-    panels: Annotated[int, Field(ge=2, le=1000)] | None = None
+    panels: Annotated[int, Field(ge=2, le=MAX_PANELS)] | None = None
     """The number of panels in every lineup, for a file with no such column."""

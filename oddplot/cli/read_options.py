@@ -1,4 +1,4 @@
-"""The options of every command that reads a table."""
+"""A model's fields as a command's options, as for every command that reads a table."""
 
 import functools
 from collections.abc import Callable
@@ -6,13 +6,14 @@ from typing import Any
 
 import click
 
-from oddplot.read_options import ReadOptions
-from oddplot.spec import parse
+from oddplot.spec import Spec, parse
 
 Command = Callable[..., None]
 
+_TYPES = {"integer": int, "number": float, "string": str}
 
-def read_options(model: type[ReadOptions]) -> Callable[[Command], Command]:
+
+def read_options(model: type[Spec]) -> Callable[[Command], Command]:
     """Give a command one option for each field of `model`, and pass them as `options`."""
 
     def decorate(command: Command) -> Command:
@@ -22,21 +23,24 @@ def read_options(model: type[ReadOptions]) -> Callable[[Command], Command]:
             given = {name: value for name, value in values.items() if value not in (None, ())}
             command(options=parse(model, given), **arguments)
 
-        for name, schema in reversed(model.model_json_schema()["properties"].items()):
-            repeatable = schema.get("type") == "array"
-            click.option(
-                f"--{name.replace('_', '-')}",
-                type=_type(schema),
-                multiple=repeatable,
-                help=schema["description"] + " Repeatable." * repeatable,
-            )(with_options)
+        schema = model.model_json_schema()
+        for name, field in reversed(schema["properties"].items()):
+            required = name in schema.get("required", ())
+            option = click.option(f"--{name.replace('_', '-')}", required=required, **_like(field))
+            option(with_options)
         return with_options
 
     return decorate
 
 
-def _type(schema: dict[str, Any]) -> Any:
-    value = schema.get("items") or schema.get("anyOf", [schema])[0]
-    if "enum" in value:
-        return click.Choice(value["enum"])
-    return int if value["type"] == "integer" else str
+def _like(field: dict[str, Any]) -> dict[str, Any]:
+    value = field.get("items") or field.get("anyOf", [field])[0]
+    text = field.get("description", "")
+    if value["type"] == "boolean":
+        return {"is_flag": True, "default": None, "help": text}
+    if repeatable := field.get("type") == "array":
+        text += " Repeatable."
+    if field.get("default") not in (None, []):
+        text += f"  [default: {field['default']}]"
+    kind = click.Choice(value["enum"]) if "enum" in value else _TYPES[value["type"]]
+    return {"type": kind, "multiple": repeatable, "help": text}

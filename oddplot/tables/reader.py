@@ -1,53 +1,71 @@
 """Bytes in, typed columns out."""
 
-import io
 from collections.abc import Collection
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
-import webencodings
-from pydantic import BaseModel
 
+from oddplot.errors import InputError
 from oddplot.read_options import ReadOptions
-
-
-class ColumnSummary(BaseModel):
-    name: str
-    type: str
-    missing: int
-    mean: float | None = None
-
-
-class TableSummary(BaseModel):
-    """What was read."""
-
-    rows: int
-    columns: list[ColumnSummary]
+from oddplot.tables.body import Body, cut_body
+from oddplot.tables.column_types import type_columns
+from oddplot.tables.exports import is_export, read_export
+from oddplot.tables.formats import read_grid
+from oddplot.tables.summary import ColumnSummary, TableSummary
+from oddplot.tables.totals import check_labelled_rows, check_sums
 
 
 @dataclass(frozen=True)
 class Table:
-    """Numbers are float64, dates datetime64 and text `str`; a missing cell is NaN or NaT."""
-
     frame: pd.DataFrame
+    """Numbers are finite float64, dates datetime64 and text `str`; a missing cell is NaN or NaT.
+
+    The index is each row's number in the file.
+    """
     summary: TableSummary
 
 
 def read_table(
     data: bytes, options: ReadOptions | None = None, *, as_text: Collection[str] = ()
 ) -> Table:
-    """Read a table. The columns named in `as_text` hold identifiers, and are never typed."""
-    text, _ = webencodings.decode(data, (options or ReadOptions()).encoding, errors="strict")
-    frame = pd.read_csv(io.StringIO(text), dtype=dict.fromkeys(as_text, "str"))
-    frame.index += 2
-    frame = frame.astype(dict.fromkeys(frame.select_dtypes("number"), "float64"))
-    columns = [
-        ColumnSummary(
-            name=str(name),
-            type="number" if column.dtype == "float64" else "text",
-            missing=int(column.isna().sum()),
-            mean=column.mean() if column.dtype == "float64" else None,
+    """Read CSV, TSV, xlsx, Parquet or JSON records, or raise an InputError that says what to set.
+
+    The columns named in `as_text`, in any case, hold identifiers and are never typed.
+    """
+    options = options or ReadOptions()
+    body = read_body(data, options)
+    if not len(body.rows):
+        raise InputError(
+            f"the file has column names, {list(body.cells)[:10]}, but no rows below them"
         )
-        for name, column in frame.items()
-    ]
-    return Table(frame, TableSummary(rows=len(frame), columns=columns))
+    frame = read_frame(body, options, as_text)
+    columns = [_describe(str(name), column) for name, column in frame.items()]
+    summary = TableSummary(rows=len(frame), columns=columns, source=body.source, notes=body.notes)
+    return Table(frame, summary)
+
+
+def read_body(data: bytes, options: ReadOptions) -> Body:
+    return cut_body(read_grid(data, options), options)
+
+
+def read_frame(body: Body, options: ReadOptions, as_text: Collection[str]) -> pd.DataFrame:
+    if is_export(body):
+        return read_export(body, options, tuple(as_text))
+    check_labelled_rows(body, options.keep_rows)
+    frame = type_columns(body, options, as_text)
+    check_sums(frame, options.keep_rows)
+    return frame
+
+
+def _describe(name: str, column: pd.Series) -> ColumnSummary:
+    missing = int(column.isna().sum())
+    if missing == len(column):
+        return ColumnSummary(name=name, type="empty", missing=missing)
+    if column.dtype != "float64":
+        kind = "date" if column.dtype.kind == "M" else "text"
+        return ColumnSummary.model_validate({"name": name, "type": kind, "missing": missing})
+    # Scaling by a power of two is exact, and keeps the sum of huge values finite.
+    scale = 2.0**32 if column.abs().max() > 1e290 else 1.0
+    mean = float(np.nanmean(column.to_numpy() / scale)) * scale
+    return ColumnSummary(name=name, type="number", missing=missing, mean=mean)

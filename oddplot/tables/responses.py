@@ -1,19 +1,182 @@
 """Response files: one row for each answer of an observer to a lineup."""
 
 import re
+import unicodedata
+from collections.abc import Callable, Collection
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from oddplot.read_options import ResponseOptions
-from oddplot.tables.reader import read_table
+from oddplot.errors import Fault, InputError
+from oddplot.read_options import MAX_PANELS, ResponseOptions
+from oddplot.tables.body import Body
+from oddplot.tables.column import Column
+from oddplot.tables.column_types import MISSING_TEXT, MISSING_VALUE, require_column, without_missing
+from oddplot.tables.exports import is_export
+from oddplot.tables.labels import read_labels
+from oddplot.tables.names import find_column
+from oddplot.tables.reader import read_body, read_frame
+from oddplot.tables.summary import name_rows, quoted
 
-__all__ = ["ResponseOptions", "read_responses"]
+__all__ = ["ResponseOptions", "read_responses", "refuse_rows"]
+
+REQUIRED = ("observer", "lineup", "panels", "data_panel", "choice")
+_IDENTIFIERS = ("observer", "lineup")
+_PICKS = ("data_panel", "choice")
+_LABELS = ("confidence", "design", "status")
+_FLAGS = ("null_true", "attention_check")
+_TEXT = (*_IDENTIFIERS, *_PICKS, *_LABELS, "reason")
+_KNOWN = (*_TEXT, *_FLAGS, "panels", "seconds", "effect", "conventional_p")
+_SETTINGS = ("role", "alpha", "level", "method")
+_NO_PICK = {marker.casefold() for marker in MISSING_VALUE}
 
 
-def read_responses(data: bytes, options: ResponseOptions | None = None) -> pd.DataFrame:
-    text = ("observer", "lineup", "data_panel", "choice", "reason", "confidence")
-    frame = read_table(data, options, as_text=text).frame
-    for name in ("data_panel", "choice"):
-        cells = frame[name].fillna("")
-        frame[name] = [tuple(sorted(map(int, re.findall(r"\d+", cell)))) for cell in cells]
-    return frame.astype({"panels": "int64"})
+def read_responses(
+    data: bytes, options: ResponseOptions | None = None, *, required: Collection[str] = REQUIRED
+) -> pd.DataFrame:
+    """One row a response, indexed by its row in the file; `attrs["notes"]` has the reader's notes.
+
+    `observer` and `lineup` are text, `panels` is whole, `data_panel` and `choice` are sorted tuples
+    (empty for unknown and for none) and `seconds` is a number. Other columns are kept.
+    """
+    options = options or ResponseOptions()
+    body = read_body(data, options)
+    _rename(body, options)
+    for name in required:
+        if name not in body.cells and not (name == "panels" and options.panels):
+            constant = "panels=20 (say) if it is always the same, or " * (name == "panels")
+            raise InputError(
+                f"there is no column {name!r}; set {constant}column={name}=YOURS to name the one "
+                f"that holds it. The file has {list(body.cells)[:50]}",
+                "column",
+            )
+
+    frame = read_frame(body, options, _TEXT)
+    if not is_export(body):
+        _settle_labels(frame, options, body.notes)
+    for name in _IDENTIFIERS:
+        refuse_rows(frame, frame[name].isna(), lambda _, name=name: f"has no {name}")  # type: ignore[misc]
+    for name in frame.columns.intersection(list(_FLAGS)):
+        if frame[name].dropna().isin(["TRUE", "FALSE"]).all():
+            frame[name] = frame[name].map({"TRUE": 1.0, "FALSE": 0.0}).astype("float64")
+    if "seconds" in frame:
+        frame["seconds"] = _numbers(frame, "seconds")
+        refuse_rows(frame, frame["seconds"] < 0, lambda row: f"has {row.seconds:g} seconds")
+    if "panels" in frame or options.panels:
+        frame["panels"] = _panels(frame, options.panels)
+    for name in frame.columns.intersection(list(_PICKS)):
+        frame[name] = _picks(frame, name)
+    frame.attrs["notes"] = body.notes
+    return frame
+
+
+def refuse_rows(
+    frame: pd.DataFrame, bad: pd.Series | np.ndarray, fault: Callable[[pd.Series], str]
+) -> None:
+    """Raise an InputError that says what is wrong with the first bad rows, and names the rest."""
+    if not len(places := np.flatnonzero(bad)):
+        return
+    faults = [Fault("", f"row {frame.index[at]} {fault(frame.iloc[at])}") for at in places[:5]]
+    rest = frame.index.to_numpy()[places[5:]]
+    others = f"the same goes for {name_rows(rest)}; " if len(rest) else ""
+    remedy = "correct the file, or leave a row out with skip_rows"
+    raise InputError.listing([*faults, Fault("", others + remedy)])
+
+
+def _rename(body: Body, options: ResponseOptions) -> None:
+    """Give the columns that mean something to us our names for them."""
+    ours: dict[str, str] = {}
+    for renaming in options.column:
+        name, _, theirs = (part.strip() for part in renaming.partition("="))
+        if (known := find_column((*_KNOWN, *_SETTINGS), name)) is None:
+            raise InputError(f"{name!r} is none of {list(_KNOWN)}; write OURS=YOURS", "column")
+        found = require_column(body.cells, theirs, "column")
+        if found in ours or known in ours.values():
+            raise InputError(f"{renaming!r} names a column for the second time", "column")
+        ours[found] = known
+    for name in (*_KNOWN, *_SETTINGS):
+        found = find_column((other for other in body.cells if other not in ours), name)
+        if found and name in ours.values():
+            ours[found] = f"{found} (replaced)"
+        elif found:
+            ours[found] = name
+    body.cells = {ours.get(name, name): cells for name, cells in body.cells.items()}
+    body.stored_fractions = {ours.get(name, name) for name in body.stored_fractions}
+
+
+def _settle_labels(frame: pd.DataFrame, options: ResponseOptions, notes: list[str]) -> None:
+    for name in frame.columns.intersection([*_IDENTIFIERS, *_LABELS, "reason"]):
+        cells = pa.chunked_array(frame[name].fillna("")).cast(pa.string())
+        column = Column.of(name, cells, frame.index.to_numpy())
+        if name not in _IDENTIFIERS:
+            column = without_missing(column, MISSING_TEXT, notes)
+        if name != "reason":
+            column = read_labels(column, options.similar_labels, notes)
+        frame[name] = column.text().array
+
+
+def _numbers(frame: pd.DataFrame, name: str) -> pd.Series:
+    if frame[name].dtype == "float64":
+        return frame[name]
+    numbers = pd.to_numeric(frame[name].astype("str"), errors="coerce").astype("float64")
+    bad = frame[name].notna() & ~np.isfinite(numbers)
+    refuse_rows(frame, bad, lambda row: f"has {quoted(str(row[name]))} for {name}, not a number")
+    return numbers
+
+
+def _panels(frame: pd.DataFrame, constant: int | None) -> pd.Series:
+    if "panels" not in frame:
+        return pd.Series(constant, frame.index, dtype="int64")
+    panels = _numbers(frame, "panels").fillna(constant or np.nan)
+    refuse_rows(frame, panels.isna(), lambda _: "has no number of panels")
+    refuse_rows(
+        frame,
+        ~panels.between(2, MAX_PANELS) | (panels % 1 != 0),
+        lambda row: f"has {row.panels} panels, but a lineup has from 2 to {MAX_PANELS}",
+    )
+    if constant:
+        refuse_rows(frame, panels != constant, lambda _: f"disagrees with panels={constant}")
+    first = panels.groupby(frame["lineup"], sort=False).transform("first")
+    refuse_rows(
+        frame,
+        panels != first,
+        lambda row: (
+            f"gives lineup {quoted(row.lineup)} {panels[row.name]:g} panels, "
+            f"but row {(frame['lineup'] == row.lineup).idxmax()} gives it {first[row.name]:g}"
+        ),
+    )
+    return panels.astype("int64")
+
+
+def _picks(frame: pd.DataFrame, name: str) -> np.ndarray:
+    codes, cells = pd.factorize(frame[name].fillna(""))
+    parsed = [_parse_picks(cell) for cell in cells]
+
+    def refuse(bad: np.ndarray, why: Callable[[pd.Series], str]) -> None:
+        refuse_rows(frame, bad, lambda row: f"has {quoted(row[name])} for {name}, {why(row)}")
+
+    unreadable = np.array([picks is None for picks in parsed], bool)
+    refuse(unreadable[codes], lambda _: "which is not panel numbers such as 7 or 5;14")
+    distinct = [picks or () for picks in parsed]
+    repeats = np.array([len(set(picks)) < len(picks) for picks in distinct], bool)
+    refuse(repeats[codes], lambda _: "which names a panel twice")
+    zero = np.array([0 in picks for picks in distinct], bool)
+    refuse(zero[codes], lambda _: f"but panels count from 1 (if 0 means none: missing={name}=0)")
+    if "panels" in frame:
+        highest = np.array([max(picks, default=0) for picks in distinct], int)
+        beyond = highest[codes] > frame["panels"].to_numpy()
+        refuse(beyond, lambda row: f"but the lineup has {row.panels} panels")
+    tuples: np.ndarray = np.fromiter(distinct, object, len(distinct))[codes]
+    return tuples
+
+
+def _parse_picks(cell: str) -> tuple[int, ...] | None:
+    """`5;14`, `5, 14`, `5 14`, or as Python and R print a list: `[5, 14]`, `c(5, 14)`, `7.0`."""
+    cell = unicodedata.normalize("NFKC", cell).casefold()
+    if cell in _NO_PICK:
+        return ()
+    inner = re.sub(r"^c?\((.*)\)$|^\[(.*)\]$", r"\1\2", cell)
+    words = re.findall(r"[^;,\s]+", inner)
+    picks = [re.fullmatch(r"([0-9]{1,9})(?:\.0+)?", word) for word in words]
+    return tuple(sorted(int(pick[1]) for pick in picks if pick)) if all(picks) else None

@@ -1,0 +1,92 @@
+"""A column of text, held as its distinct values so that each is judged only once."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from oddplot.tables.summary import name_rows, quoted
+
+
+@dataclass(frozen=True)
+class Column:
+    """A mask, wherever one is taken or returned, has an entry for each distinct value."""
+
+    name: str
+    values: pa.StringArray
+    """In order of first appearance."""
+    codes: np.ndarray
+    """Each cell's place in `values`; -1 where it is missing."""
+    rows: np.ndarray
+
+    @classmethod
+    def of(cls, name: str, cells: pa.ChunkedArray, rows: np.ndarray) -> Self:
+        encoded = cells.combine_chunks().dictionary_encode()
+        return cls(name, encoded.dictionary, encoded.indices.to_numpy(), rows).without([""])
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.codes + 1, minlength=len(self.values) + 1)[1:]
+
+    def matches(self, pattern: str) -> np.ndarray:
+        return as_mask(pc.match_substring_regex(self.values, f"^(?:{pattern})$"))
+
+    def among(self, values: Collection[str]) -> np.ndarray:
+        return as_mask(pc.is_in(self.values, pa.array(list(values), pa.string())))
+
+    def mostly(self, mask: np.ndarray) -> bool:
+        return bool(2 * self.counts[mask].sum() >= self.counts.sum())
+
+    def without(self, values: Collection[str]) -> Self:
+        """With these values made missing."""
+        if (kept := ~self.among(values)).all():
+            return self
+        places = np.where(kept, kept.cumsum(dtype=np.int32) - 1, -1)
+        return replace(self, values=self.values.filter(kept), codes=self.spread(places, -1))
+
+    def respelled(self, values: pa.StringArray) -> Self:
+        """With each value replaced; those that become equal become one."""
+        encoded = values.dictionary_encode()
+        codes = self.spread(encoded.indices.to_numpy(), -1)
+        return replace(self, values=encoded.dictionary, codes=codes)
+
+    def spread(self, per_value: np.ndarray, missing: Any) -> np.ndarray:
+        """From an entry for each distinct value to one for each cell."""
+        cells: np.ndarray = np.append(per_value, np.array([missing], per_value.dtype))[self.codes]
+        return cells
+
+    def text(self) -> pd.Series:
+        cells = self.values.cast(pa.large_string()).take(pa.array(self.codes, mask=self.codes < 0))
+        return pd.Series(cells, dtype="str")
+
+    def rows_with(self, mask: np.ndarray) -> np.ndarray:
+        rows: np.ndarray = self.rows[self.spread(mask, False)]
+        return rows
+
+    def first(self, mask: np.ndarray) -> str:
+        return str(self.values[int(mask.argmax())])
+
+    def cite(self, mask: np.ndarray) -> str:
+        """The start of a message about the first of these values."""
+        row = self.rows_with(mask)[0]
+        return f"row {row} has {quoted(self.first(mask))} in column {self.name!r}"
+
+    def odd_ones_out(self, mask: np.ndarray, kind: str) -> str:
+        """The message for cells that are not of the kind that the rest of the column is."""
+        rows = self.rows_with(mask)
+        others = f" (see also {name_rows(rows[1:])})" if len(rows) > 1 else ""
+        header = f", header_row={rows[0]} if it names the columns" * (rows[0] == self.rows[0])
+        return (
+            f"{self.cite(mask)}, which otherwise holds {kind}{others}; correct it, or set "
+            f"missing={quoted(self.first(mask))} if it means missing, skip_rows={rows[0]} if the "
+            f"row is not data{header}, or text_columns={self.name!r} to keep the column as text"
+        )
+
+
+def as_mask(flags: pa.Array | pa.ChunkedArray) -> np.ndarray:
+    return np.asarray(flags, dtype=bool)

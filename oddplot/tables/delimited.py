@@ -1,0 +1,107 @@
+"""CSV and its relatives."""
+
+import csv
+import io
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from oddplot.errors import InputError
+from oddplot.read_options import Separator
+from oddplot.tables.grid import Grid, grid_of_rows
+from oddplot.tables.limits import MAX_CELLS, MAX_ROWS, cell_too_long, check_limit
+from oddplot.tables.numbers import is_number
+from oddplot.tables.summary import TableSource
+
+# In order of preference: a comma is the likeliest of them to be part of a cell.
+_MARKS: dict[Separator, str] = {
+    "tab": "\t",
+    "semicolon": ";",
+    "pipe": "|",
+    "comma": ",",
+    "space": " ",
+}
+_SAMPLE_CHARACTERS = 100_000
+_SAMPLE_ROWS = 200
+
+
+class _BrokenQuotes(InputError):
+    pass
+
+
+def read_delimited(text: str, encoding: str, separator: Separator | None) -> Grid:
+    check_limit(max(text.count("\n"), text.count("\r")), MAX_ROWS, "rows")
+    separator = separator or _find_separator(text[:_SAMPLE_CHARACTERS])
+    source = TableSource(format="csv", encoding=encoding, separator=separator)
+    mark = _MARKS[separator]
+    check_limit(text.count(mark), MAX_CELLS, "cells")
+    try:
+        return grid_of_rows(source, _numbered_rows(text, mark))
+    except _BrokenQuotes:
+        # To the csv module, padding after a closing quote is as broken as a quote left open.
+        unpadded = re.sub(rf'" +(?=[{mark}\r\n]|\Z)', '"', text)
+        return grid_of_rows(source, _numbered_rows(unpadded, mark))
+
+
+def _numbered_rows(text: str, mark: str) -> Iterator[tuple[int, list[str]]]:
+    # StringIO would take four bytes a character.
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
+    reader = csv.reader(lines, delimiter=mark, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if "field limit" in str(error):
+            raise cell_too_long(f"row {line}") from None
+        raise _BrokenQuotes(
+            f"row {line} has a quotation mark that is not closed at the end of its cell; "
+            'close it, and write a quotation mark inside a quoted cell as ""'
+        ) from None
+
+
+def _find_separator(sample: str) -> Separator:
+    """The mark that splits the most rows, and the most of them into as many cells."""
+    splits = {name: _sample_rows(sample, mark) for name, mark in _MARKS.items()}
+    spaced = splits.pop("space")
+    if _is_one_column_of_numbers(splits["semicolon"]):
+        return "semicolon" if any(len(row) > 1 for row in splits["comma"]) else "comma"
+    scores = {name: _evenness([len(row) for row in rows]) for name, rows in splits.items()}
+    best = max(scores, key=scores.__getitem__)
+    if _is_split_by_spaces(sample, spaced) and _evenness(list(map(len, spaced))) > scores[best]:
+        return "space"
+    if scores[best]:
+        return best
+    # One column: any mark will do that leaves its cells whole.
+    whole = (name for name in reversed(splits) if all(len(row) == 1 for row in splits[name]))
+    return next(whole, "comma")
+
+
+def _sample_rows(sample: str, mark: str) -> list[list[str]]:
+    reader = csv.reader(io.StringIO(sample, newline=""), delimiter=mark, skipinitialspace=True)
+    return list(itertools.islice((row for row in reader if "".join(row).strip()), _SAMPLE_ROWS))
+
+
+def _evenness(widths: list[int]) -> int:
+    below_titles = list(itertools.dropwhile(lambda width: width == 1, widths))
+    split = Counter(width for width in below_titles if width > 1)
+    if 2 * split.total() <= len(below_titles) and widths[:1] <= [1]:
+        return 0
+    return split.total() + max(split.values()) if len(below_titles) > 1 or widths[0] > 1 else 0
+
+
+def _is_one_column_of_numbers(rows: list[list[str]]) -> bool:
+    """Under a lone name, `1,5` is a number and not two cells."""
+    if len(rows) < 2 or len(rows[0]) > 1 or re.search(r"[,\t|\" ]", rows[0][0]):
+        return False
+    return all(len(row) == 1 and is_number(row[0].strip()) for row in rows[1:])
+
+
+def _is_split_by_spaces(sample: str, rows: list[list[str]]) -> bool:
+    """As R's write.table does it, or mostly numbers: prose is not to be split into words."""
+    cells = [cell for row in rows[1:] for cell in row if cell]
+    mostly_numbers = 2 * sum(map(is_number, cells)) > len(cells)
+    plain_header = bool(rows) and len(rows[0]) > 1 and not re.search(r"[,;|\t]", "".join(rows[0]))
+    return plain_header and (mostly_numbers or bool(re.match(r'"[^"\n]*" "', sample)))

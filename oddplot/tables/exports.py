@@ -1,0 +1,27 @@
+"""Our own responses.csv, in which every cell is as it was meant and nothing needs asking."""
+
+import pandas as pd
+
+from oddplot.read_options import ReadOptions
+from oddplot.tables.body import Body
+from oddplot.tables.column import Column
+from oddplot.tables.column_types import type_columns
+from oddplot.tables.spreadsheet import unguard_column
+
+_TEXT = ("observer", "lineup", "data_panel", "choice", "status", "reason")
+# What observers and platforms sent: two ids that differ by a space are two observers.
+_VERBATIM = ("observer", "reason")
+
+
+def is_export(body: Body) -> bool:
+    return body.cells.keys() >= {*_TEXT, "panels"}
+
+
+def read_export(body: Body, options: ReadOptions, as_text: tuple[str, ...]) -> pd.DataFrame:
+    frame = type_columns(body, options, (*_TEXT, *as_text), ask=False)
+    for name in _VERBATIM:
+        frame[name] = Column.of(name, body.cells[name], body.rows).text().array
+    for name, column in frame.select_dtypes("str").items():
+        frame[name] = unguard_column(column)
+    frame.columns = pd.Index(unguard_column(pd.Series(frame.columns, dtype="str")))
+    return frame

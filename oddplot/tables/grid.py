@@ -1,0 +1,128 @@
+"""A file's cells as text, whatever its format, before anything is known of their meaning."""
+
+import itertools
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date, time
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from oddplot.errors import InputError
+from oddplot.tables.limits import (
+    MAX_CELL_CHARACTERS,
+    MAX_COLUMNS,
+    cell_too_long,
+    check_limit,
+    check_shape,
+    check_unpacked,
+)
+from oddplot.tables.summary import TableSource
+
+PADDING = " \t\r\n\x0b\x0c\x1a\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
+# Few enough that Python's strings never take much memory, and that the garbage collector rests.
+_BATCH_ROWS = 512
+_BATCHES_A_BLOCK = 64
+
+
+@dataclass
+class Grid:
+    source: TableSource
+    columns: list[pa.ChunkedArray]
+    """Strings, never null."""
+    rows: np.ndarray
+    """Each row's number, as the user's editor shows it."""
+    widths: np.ndarray
+    """How many cells each row had, before the short ones were filled up."""
+    names: list[str] | None = None
+    """For the formats that keep names apart from cells."""
+    stored_fractions: set[int] = field(default_factory=set)
+    """Columns with fractions that the file stores as numbers: their mark is always a point."""
+    notes: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        for column in self.columns:
+            too_long = pc.greater(pc.utf8_length(column), MAX_CELL_CHARACTERS)
+            if pc.any(too_long).as_py():
+                raise cell_too_long(f"row {self.rows[pc.index(too_long, True).as_py()]}")
+
+    def cells(self, positions: np.ndarray) -> list[list[str]]:
+        """A few rows, in order, without their padding."""
+        start, stop = (positions[0], positions[-1] + 1) if len(positions) else (0, 0)
+        wanted = pa.array(positions - start)
+        columns = (trim(column[start:stop].take(wanted)).to_pylist() for column in self.columns)
+        return [list(row) for row in zip(*columns, strict=True)]
+
+
+def trim(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.utf8_trim(cells, PADDING)
+
+
+def grid_of_rows(source: TableSource, numbered: Iterable[tuple[int, list[str]]]) -> Grid:
+    """Gather (row number, cells) pairs into columns."""
+    columns: list[list[pa.Array]] = []
+    rows, widths = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
+    height = size = 0
+    pairs = iter(numbered)
+    while block := list(itertools.islice(iter(lambda: _batch(pairs), None), _BATCHES_A_BLOCK)):
+        numbers, batches = zip(*block, strict=True)
+        lists = pa.concat_arrays(batches)
+        starts = lists.offsets.to_numpy()
+        rows += numbers
+        widths.append(np.diff(starts))
+        while len(columns) < widths[-1].max():
+            columns.append([pa.repeat("", height)])
+        height, size = height + len(lists), size + lists.nbytes
+        check_shape(height, len(columns))
+        check_unpacked(size)
+        for place, chunks in enumerate(columns):
+            cells = pa.array(starts[:-1] + place, mask=widths[-1] <= place)
+            chunks.append(lists.values.take(cells).fill_null(""))
+    whole = [pa.chunked_array(chunks) for chunks in columns]
+    return Grid(source, whole, np.concatenate(rows), np.concatenate(widths))
+
+
+def _batch(pairs: Iterable[tuple[int, list[str]]]) -> tuple[np.ndarray, pa.Array] | None:
+    if not (batch := list(itertools.islice(pairs, _BATCH_ROWS))):
+        return None
+    numbers, cells = zip(*batch, strict=True)
+    check_limit(max(map(len, cells)), MAX_COLUMNS, "columns")
+    try:
+        return np.array(numbers, np.int32), pa.array(cells, pa.list_(pa.string()))
+    except UnicodeError:
+        raise InputError("the file has half of a Unicode character; save it again") from None
+
+
+def grid_of_values(source: TableSource, rows: Iterable[Iterable[object]]) -> Grid:
+    """The same, for a format whose cells have types."""
+    stored_fractions = set()
+
+    def spell(place: int, value: object) -> str:
+        if isinstance(value, float) and not value.is_integer():
+            stored_fractions.add(place)
+        return as_cell(value)
+
+    spelled = (list(itertools.starmap(spell, enumerate(row))) for row in rows)
+    grid = grid_of_rows(source, enumerate(spelled, 1))
+    grid.stored_fractions = stored_fractions
+    return grid
+
+
+def as_cell(value: object) -> str:
+    """A value as a clean CSV would have it."""
+    match value:
+        case str():
+            return value
+        case None:
+            return ""
+        case bool():
+            return str(value).upper()
+        case float():
+            return repr(value).removesuffix(".0")
+        case date() | time():
+            return value.isoformat()
+        case list():
+            return ";".join(map(as_cell, value))
+        case _:
+            return str(value)

@@ -1,0 +1,61 @@
+"""Text, and labels that were meant to be one but were typed in two ways."""
+
+import re
+import unicodedata
+from collections import defaultdict
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from oddplot.errors import InputError
+from oddplot.tables.column import Column, as_mask
+from oddplot.tables.summary import quoted
+
+# With more distinct values than this and than half its cells, a column is prose or identifiers.
+_FEW_LABELS = 20
+
+
+def normal_text(text: str) -> str:
+    """One spelling of what looks the same: accents, no-break spaces and line ends."""
+    return re.sub(r"\r\n?", "\n", unicodedata.normalize("NFC", text)).replace("\xa0", " ")
+
+
+def normalised(column: Column) -> Column:
+    if not (unusual := as_mask(pc.match_substring_regex(column.values, r"[^\n -~]"))).any():
+        return column
+    normal = pa.array(map(normal_text, column.values.filter(unusual).to_pylist()), pa.string())
+    return column.respelled(pc.replace_with_mask(column.values, pa.array(unusual), normal))
+
+
+def read_labels(column: Column, similar: str | None, notes: list[str]) -> Column:
+    """Settle labels that differ only in case, width, spacing or a final full stop."""
+    if column.matches("(?i:true|false)").all():
+        return column.respelled(pc.utf8_upper(column.values))
+    distinct, cells = len(column.values), column.counts.sum()
+    are_labels = distinct < cells and distinct <= max(_FEW_LABELS, cells / 2)
+    if similar == "keep" or not (similar or are_labels):
+        return column
+
+    labels = column.values.to_pylist()
+    groups = defaultdict(list)
+    for place, label in enumerate(labels):
+        words = unicodedata.normalize("NFKC", label).casefold().replace("’", "'").split()
+        groups[" ".join(words).removesuffix(".")].append(place)
+    merged = list(labels)
+    for places in (places for places in groups.values() if len(places) > 1):
+        usual, *others = sorted(places, key=lambda place: -column.counts[place])
+        if not similar:
+            raise InputError(
+                f"{column.cite(np.arange(distinct) == others[0])}, which differs from "
+                f"{quoted(labels[usual])} only in case, spacing or a full stop; correct it, or "
+                "set similar_labels=merge to make them one, or similar_labels=keep",
+                "similar_labels",
+            )
+        for place in others:
+            merged[place] = labels[usual]
+    if changes := [(old, new) for old, new in zip(labels, merged, strict=True) if old != new]:
+        shown = ", ".join(f"{quoted(old)} as {quoted(new)}" for old, new in changes[:5])
+        more = f" and {len(changes) - 5:,} more" if len(changes) > 5 else ""
+        notes.append(f"column {column.name!r}: read {shown}{more}")
+    return column.respelled(pa.array(merged, pa.string()))

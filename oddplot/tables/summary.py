@@ -1,0 +1,45 @@
+"""What a reader tells of the file that it read."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel
+
+from oddplot.read_options import Separator
+from oddplot.spec import Spec
+
+ColumnType = Literal["number", "date", "text", "empty"]
+
+
+class TableSource(Spec):
+    format: Literal["csv", "xlsx", "parquet", "json"]
+    encoding: str | None = None
+    separator: Separator | None = None
+    sheet: str | None = None
+    header_row: int | None = None
+
+
+class ColumnSummary(BaseModel):
+    name: str
+    type: ColumnType
+    missing: int
+    mean: float | None = None
+
+
+class TableSummary(BaseModel):
+    rows: int
+    columns: list[ColumnSummary]
+    source: TableSource
+    notes: list[str]
+    """Whatever was skipped, or read as something other than what is written."""
+
+
+def name_rows(rows: Sequence[int] | np.ndarray) -> str:
+    """`row 3`, `rows 3, 8`, or the first few of many."""
+    more = f" and {len(rows) - 5:,} more" if len(rows) > 5 else ""
+    return f"row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:5]))}{more}"
+
+
+def quoted(cell: str) -> str:
+    return repr(cell if len(cell) <= 60 else cell[:57] + "...")

@@ -1,0 +1,66 @@
+"""Rows that sit among the data but are about it: totals and footnotes."""
+
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from oddplot.errors import InputError
+from oddplot.tables.body import Body
+from oddplot.tables.column import Column
+from oddplot.tables.grid import trim
+from oddplot.tables.summary import quoted
+
+_TOTAL = r"(?i:(?:grand |sub-?)?totals?|totaal|totale|gesamt|summe|合計|合计):?"
+_STATISTIC = r"(?i:sum|mean|average|overall):?"
+_FOOTNOTE = r"(?i:[#*].*\s.*|(?:notes?|sources?)\b.+|.*: .*)"
+_LAST_ROWS = 3
+_FEWEST_SUMMANDS = 4
+
+
+def check_labelled_rows(body: Body, keep_rows: Collection[int]) -> None:
+    """Before typing, so that a row called Total is not just text in a column of numbers."""
+    if len(body.rows) < 3 or len(body.cells) < 2:
+        return
+    tail = slice(-_LAST_ROWS, None)
+    (first_name, first), *others = body.cells.items()
+    for name, cells in body.cells.items():
+        ending = Column.of(name, trim(cells[tail]), body.rows[tail])
+        if name == first_name or ending.matches(f"{_TOTAL}|{_STATISTIC}").any():
+            column = Column.of(name, trim(cells), body.rows)
+            # A label that comes again and again is a category.
+            once = column.counts == 1
+            summary = column.matches(_STATISTIC) & column.among(ending.values.to_pylist())
+            named = (column.matches(_TOTAL) | summary) & once | column.matches("(?i:sub-?total)")
+            for row in np.setdiff1d(column.rows_with(named), list(keep_rows))[:1]:
+                label = trim(cells)[int(np.searchsorted(body.rows, row))].as_py()
+                raise _ask(row, f"looks like a totals row: it has {quoted(label)} in {name!r}")
+
+    last = Column.of(first_name, trim(first[-1:]), body.rows[-1:])
+    alone = not any(pc.binary_length(trim(cells[-1:]))[0].as_py() for _, cells in others)
+    apart = body.rows[-1] - body.rows[-2] > 1 and last.matches(r".*\pL.* .*").any()
+    if alone and (apart or last.matches(_FOOTNOTE).any()) and body.rows[-1] not in keep_rows:
+        raise _ask(body.rows[-1], f"looks like a footnote: {quoted(str(last.values[0]))}")
+
+
+def check_sums(frame: pd.DataFrame, keep_rows: Collection[int]) -> None:
+    """A last row that adds up the others is a totals row, whatever it is called."""
+    if len(frame) <= _FEWEST_SUMMANDS or frame.index[-1] in keep_rows:
+        return
+    sums = given = 0
+    for _, column in frame.select_dtypes("number").items():
+        above, last = column.to_numpy()[:-1], column.to_numpy()[-1]
+        if not np.isnan(last):
+            with np.errstate(all="ignore"):
+                adds_up = np.isclose(np.nansum(above), last, rtol=1e-6, atol=0)
+            given += 1
+            sums += bool(adds_up and last and (above > 0).sum() >= _FEWEST_SUMMANDS)
+    if 2 * sums > given:
+        raise _ask(frame.index[-1], "looks like a totals row: it is the sum of the rows above")
+
+
+def _ask(row: int, finding: str) -> InputError:
+    return InputError(
+        f"row {row} {finding}; set skip_rows={row} to leave it out, or keep_rows={row} if it is data"
+    )
