@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from typing import Any
 
 import pandas as pd
 from PIL import Image
+from pydantic import BaseModel
 
 from oddplot import pictures
 from oddplot.definition.design import Design, Member, plan_design
@@ -25,20 +27,27 @@ from oddplot.definition.experiment import (
     check_lineups,
 )
 from oddplot.definition.manifest import Entry, read_manifest
-from oddplot.definition.places import MAX_ARCHIVE_BYTES, Place
+from oddplot.definition.places import Place
 from oddplot.definition.references import MAX_TABLE_BYTES, FileInputs, map_datasets, table_at
 from oddplot.errors import Fault, InputError, LimitError, within
 from oddplot.lineups.base import LineupSpec
 from oddplot.spec import parse
+from oddplot.stats.lineup import Role
 from oddplot.tables import find_column, read_table
 
-_DEFINITION_SUFFIXES = (".yaml", ".yml", ".json")
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 
 Progress = Callable[[Sequence[str]], Iterable[str]]
 """Hands back the references of the pictures, and may show how far it has come."""
 Keep = Callable[[str, bytes, list[str]], object]
 """Takes a picture's reference, its cleaned PNG and the notes on it."""
+
+
+class DefinitionSummary(BaseModel):
+    lineups: dict[Role, int]
+    """How many have each role."""
+    observers_needed: int
+    notes: list[str]
 
 
 @dataclass(frozen=True)
@@ -50,6 +59,14 @@ class DefinitionFile:
     design: Design
     notes: list[str]
     """What was left out in reading."""
+
+    @property
+    def summary(self) -> DefinitionSummary:
+        return DefinitionSummary(
+            lineups=Counter(lineup.spec.role for lineup in self.lineups),
+            observers_needed=self.design.observers_needed,
+            notes=self.notes,
+        )
 
     def with_ids(self, dataset_ids: Mapping[str, str]) -> dict[str, Any]:
         """The definition as the API takes it. A picture's reference is its id already."""
@@ -69,7 +86,7 @@ def load(path: Path, progress: Progress = iter) -> DefinitionFile:
     """Read a definition file, a manifest, or a folder or zip archive that holds either."""
     place = Place.on_disk(path)
     if place.suffix == ".zip" and place.is_file:
-        place = Place.in_archive(place.read(MAX_ARCHIVE_BYTES))
+        place = place.as_archive()
     elif not path.is_dir() and not place.is_file:
         raise InputError(f"there is no file or folder {path}")
     return load_place(place, progress=progress)
@@ -129,24 +146,28 @@ def _document_at(place: Place) -> tuple[dict[str, Any], Place]:
     if len(children) == 1 and children[0].children() and place.holds(place.find(children[0].name)):
         return _document_at(children[0])
     files = [child for child in children if child.is_file]
-    chosen = (
-        _named("study", _DEFINITION_SUFFIXES, files)
-        or _named("manifest", (*_TABLE_SUFFIXES, ".json", ".txt"), files)
-        or [file for file in files if file.suffix in (".yaml", ".yml")]
-        or [file for file in files if file.suffix in _TABLE_SUFFIXES]
-    )
-    if len(chosen) != 1:
-        found = f"has {', '.join(file.name for file in chosen[:10])}" if chosen else "has neither"
-        raise InputError(
-            f"the folder needs one manifest.csv or one study.yaml at its top, and {found}"
-        )
-    if chosen[0].path.stem.lower() == "manifest":
-        return {"lineups": [{"manifest": chosen[0]}]}, place
-    return _document_at(chosen[0])
+    definition = _only(files, "study", (".yaml", ".yml"))
+    document = _document_at(definition)[0] if definition else {}
+    if "lineups" not in document:
+        manifest = _only(files, "manifest", _TABLE_SUFFIXES)
+        if manifest is None:
+            raise InputError("the folder needs a manifest.csv at its top, or lineups in study.yaml")
+        document["lineups"] = [{"manifest": manifest}]
+    return document, place
 
 
-def _named(stem: str, suffixes: Sequence[str], files: Sequence[Place]) -> list[Place]:
-    return [file for file in files if file.path.stem.lower() == stem and file.suffix in suffixes]
+def _only(files: Sequence[Place], stem: str, suffixes: Sequence[str]) -> Place | None:
+    """The file with that stem, or else the one file of its kind."""
+    named = [
+        file
+        for file in files
+        if file.path.stem.lower() == stem and file.suffix in (*suffixes, ".json")
+    ]
+    found = named or [file for file in files if file.suffix in suffixes]
+    if len(found) > 1:
+        names = ", ".join(file.name for file in found[:10])
+        raise InputError(f"the folder has {names}; call one, and only one, {stem}{suffixes[0]}")
+    return found[0] if found else None
 
 
 def _entries(written: Any, folder: Place, notes: list[str], faults: list[Fault]) -> list[Entry]:

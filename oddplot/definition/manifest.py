@@ -14,6 +14,7 @@ from oddplot.definition.experiment import MAX_LINEUPS
 from oddplot.definition.places import Place
 from oddplot.definition.references import MAX_TABLE_BYTES, table_at
 from oddplot.errors import Fault, InputError, LimitError, within
+from oddplot.lineups.supplied import split_panels
 from oddplot.tables import find_column, read_table
 
 # The headers that set each field of a lineup: ours first, then those of published studies.
@@ -68,12 +69,13 @@ def read_manifest(entry: Mapping[str, Any], folder: Place, notes: list[str]) -> 
     if not isinstance(shared_factors := shared.pop("factors", {}), dict):
         raise InputError("should be an object with named fields", "factors")
 
+    remarks = list(getattr(table.summary, "notes", []))
+    if find_column(frame.columns, "obs_plot_location") == headers["data_panel"]:
+        frame = _in_our_terms(frame, headers["data_panel"], remarks)
+        headers = _find_headers(frame)
     revealing = _revealing(frame, headers)
     factors = [name for name in frame.columns if name not in (*headers.values(), *revealing)]
-    remarks = [
-        *getattr(table.summary, "notes", []),
-        *(f"column {name!r} tells the data panel, so it is not a factor" for name in revealing),
-    ]
+    remarks += [f"column {name!r} tells the data panel, so it is no factor" for name in revealing]
     notes += [f"{place.name}: {remark}" for remark in remarks]
 
     pictures = _Pictures(place.parent)
@@ -118,8 +120,21 @@ def _find_headers(frame: pd.DataFrame) -> dict[str, str]:
     return found
 
 
+def _in_our_terms(frame: pd.DataFrame, location: str, remarks: list[str]) -> pd.DataFrame:
+    """Published studies write 0 for no data panel, and `trial` = 1 for a practice lineup."""
+    if (without_data := frame[location] == "0").any():
+        frame = frame.assign(**{location: frame[location].mask(without_data)})
+        remarks.append(f"{location} 0 is read as a Rorschach lineup; panels count from 1")
+    if (trial := find_column(frame.columns, "trial")) and not find_column(frame.columns, "role"):
+        flags = frame[trial].map(_text).str.upper().replace({"TRUE": "1", "FALSE": "0"})
+        if set(flags) == {"0", "1"}:
+            frame = frame.assign(role=flags.map({"1": "practice"}))
+            remarks.append(f"{trial} 1 is read as a practice lineup; a role column overrides this")
+    return frame
+
+
 def _revealing(frame: pd.DataFrame, headers: Mapping[str, str]) -> list[str]:
-    """Columns that repeat the answer. As factors they would show it to a researcher looking blind."""
+    """Columns that repeat the answer, which as factors would spoil a blind look at the lineups."""
     answers = [set(_panels(_text(cell))) for cell in frame[headers["data_panel"]]]
     revealing = []
     for name in frame.columns.difference(list(headers.values()), sort=False):
@@ -146,8 +161,7 @@ def _text(cell: Any) -> str:
 
 
 def _panels(text: str) -> list[str]:
-    parts = [] if text in _EMPTY else re.findall(r"[^,;\s]+", text) or [text]
-    return [part.removesuffix(".0") for part in parts]
+    return [] if text in _EMPTY else split_panels(text) or [text]
 
 
 class _Pictures:

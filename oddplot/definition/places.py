@@ -151,6 +151,9 @@ class Place:
     def in_archive(cls, data: bytes) -> Self:
         return cls(_Archive(data), _ARCHIVE)
 
+    def as_archive(self) -> Self:
+        return self.in_archive(self.read(MAX_ARCHIVE_BYTES))
+
     def __str__(self) -> str:
         return str(self.path).removeprefix(f"{_ARCHIVE}/")
 

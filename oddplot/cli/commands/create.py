@@ -1,5 +1,4 @@
 import sys
-from collections import Counter
 from pathlib import Path
 
 import click
@@ -31,7 +30,7 @@ def create(file: Path, dry_run: bool, again: bool, url: str, key: str | None) ->
     loaded = load(file, lambda pictures: shown("Checking", pictures, len(pictures)))
     for note in loaded.notes:
         click.echo(f"Note: {note}", err=True)
-    roles = Counter(lineup.spec.role for lineup in loaded.lineups)
+    roles = loaded.summary.lineups
     facts = {
         "Lineups": ", ".join(f"{count:,} {role}" for role, count in roles.items()),
         "Observers needed": f"{loaded.design.observers_needed:,}",

@@ -1,0 +1,116 @@
+"""A lineup that the researcher has drawn and numbered."""
+
+import math
+from itertools import combinations
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from oddplot.errors import InputError, within
+from oddplot.layout import Layout, Rectangle
+from oddplot.lineups.base import Inputs, Lineup, Outline, PanelCount
+from oddplot.lineups.supplied import SUPPLIED, PanelNumbers, SuppliedLineup, check_data_panels
+from oddplot.pictures import size_of
+from oddplot.spec import Label
+
+MIN_PANEL_PIXELS = 4
+
+Length = Annotated[float, Field(ge=0, le=1e6)]
+Extent = Annotated[float, Field(ge=1e-3, le=1e6)]
+Box = tuple[float, float, float, float]
+
+
+class ImageLineup(SuppliedLineup):
+    marker = "image"
+
+    image: Label
+    """A path in a definition file; a picture's id over HTTP."""
+    data_panel: PanelNumbers = Field(default_factory=list)
+    """One number or several. With none, this is a Rorschach lineup."""
+    panels: PanelCount = 20
+    columns: Annotated[int, Field(ge=1, le=36)] | None = None
+    """Of the grid, whose panels are numbered row by row. By default as in ggplot2's facet_wrap."""
+    margins: tuple[Length, Length, Length, Length] | None = None
+    """What lies outside the grid: top, right, bottom and left."""
+    rectangles: (
+        Annotated[list[tuple[Length, Length, Extent, Extent]], Field(min_length=2, max_length=36)]
+        | None
+    ) = None
+    """In place of a grid: each panel's left, top, width and height, panel 1 first."""
+    size: tuple[Extent, Extent] = (1, 1)
+    """The picture's width and height in the unit of `margins` and `rectangles`."""
+
+    def data_panel_count(self) -> int:
+        return len(self.data_panel)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _count_rectangles(cls, fields: Any) -> Any:
+        match fields:
+            case {"rectangles": list(rectangles)} if 2 <= len(rectangles) <= 36:
+                return {"panels": len(rectangles), **fields}
+        return fields
+
+    @model_validator(mode="after")
+    def _panels_fit(self) -> Self:
+        check_data_panels(self.data_panel, self.panels)
+        if self.rectangles and (self.columns or self.margins):
+            raise InputError("replace the grid; leave out columns and margins", "rectangles")
+        if self.rectangles and len(self.rectangles) != self.panels:
+            raise InputError(f"there are {len(self.rectangles)} rectangles", "panels")
+        if (self.columns or 0) > self.panels:
+            raise InputError(f"there are only {self.panels} panels", "columns")
+        width, height = self.size
+        if any(
+            min(w, h) <= 0 or x + w > 1.005 * width or y + h > 1.005 * height
+            for x, y, w, h in self._boxes()
+        ):
+            raise InputError(
+                f"do not fit in {width:g} × {height:g}; write shares of the picture, or give its"
+                " width and height in your unit as `size`",
+                "rectangles" if self.rectangles else "margins",
+            )
+        for (i, first), (j, second) in combinations(enumerate(self.rectangles or (), 1), 2):
+            if _overlap(first, second):
+                raise InputError(
+                    f"panels {i} and {j} overlap; write left, top, width and height", "rectangles"
+                )
+        return self
+
+    def check(self, inputs: Inputs) -> Outline:
+        self.draw(inputs, seed=0)
+        return Outline(self.panels, data_key=self.image, nulls_key=None)
+
+    def draw(self, inputs: Inputs, seed: int, variant: int = 0) -> Lineup:
+        with within("image"):
+            png = inputs.picture(self.image)
+            return Lineup(png, self._layout(*size_of(png)), tuple(self.data_panel), SUPPLIED)
+
+    def _boxes(self) -> list[Box]:
+        if self.rectangles:
+            return self.rectangles
+        columns = self.columns or (3 if self.panels == 3 else math.ceil(math.sqrt(self.panels)))
+        top, right, bottom, left = self.margins or (0, 0, 0, 0)
+        width = (self.size[0] - left - right) / columns
+        height = (self.size[1] - top - bottom) / math.ceil(self.panels / columns)
+        cells = (divmod(panel, columns) for panel in range(self.panels))
+        return [(left + column * width, top + row * height, width, height) for row, column in cells]
+
+    def _layout(self, width: int, height: int) -> Layout:
+        rectangles = []
+        for x, y, w, h in self._boxes():
+            left, right = (min(round(at * width / self.size[0]), width) for at in (x, x + w))
+            top, bottom = (min(round(at * height / self.size[1]), height) for at in (y, y + h))
+            if min(right - left, bottom - top) < MIN_PANEL_PIXELS:
+                raise InputError(f"at {width} × {height} pixels, a panel is too small to see")
+            rectangles.append(Rectangle(x=left, y=top, width=right - left, height=bottom - top))
+        return Layout(width=width, height=height, rectangles=rectangles)
+
+
+def _overlap(a: Box, b: Box) -> bool:
+    """By more than careless measuring would explain."""
+    return all(
+        min(a[axis] + a[axis + 2], b[axis] + b[axis + 2]) - max(a[axis], b[axis])
+        > 0.1 * min(a[axis + 2], b[axis + 2])
+        for axis in (0, 1)
+    )

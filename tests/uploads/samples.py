@@ -1,0 +1,70 @@
+"""Small pictures, folders and archives."""
+
+import csv
+import io
+import itertools
+import zipfile
+
+import pytest
+from PIL import Image
+
+from oddplot.definition.files import load
+from oddplot.errors import InputError
+from tests.support.files import TABLES
+
+TREES = (TABLES / "trees.csv").read_bytes()
+PERMUTED = "nulls: {type: permute, column: Volume}, plot: {type: scatter, x: Girth, y: Volume}"
+
+_serial = itertools.count(1)
+
+
+def saved(image, kind="PNG", **options):
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return file.getvalue()
+
+
+def picture(colour=None, size=(100, 80)):
+    """Unless it is given a colour, no other picture is like it."""
+    return saved(Image.new("RGB", size, colour or (7, *divmod(next(_serial), 256))))
+
+
+def opened(png):
+    return Image.open(io.BytesIO(png)).convert("RGB")
+
+
+def svg(content, root='viewBox="0 0 100 100"'):
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" {root}>'
+        f"{content}</svg>"
+    ).encode()
+
+
+def written(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", method) as file:
+        for name, content in files.items():
+            file.writestr(name, content)
+    return archive.getvalue()
+
+
+def specs(path):
+    return {lineup.spec.name: lineup.spec for lineup in load(path).lineups}
+
+
+def faults(path):
+    with pytest.raises(InputError) as refusal:
+        load(path)
+    return dict(refusal.value.faults)
+
+
+def answers(folder):
+    with (folder / "answers.csv").open(encoding="utf-8", newline="") as file:
+        return {row["lineup"]: row["data_panel"] for row in csv.DictReader(file)}
