@@ -7,7 +7,7 @@ import numpy as np
 from oddplot.panels import Floats, Panels
 from oddplot.plots.base import ColouredPlot, Scene
 from oddplot.plots.colours import ACCENT
-from oddplot.plots.layers import bars
+from oddplot.plots.marks import Shapes
 from oddplot.plots.scales import Axis, Groups, finite
 from oddplot.plots.slots import Slots
 from oddplot.plots.summaries import tally
@@ -28,16 +28,18 @@ class Bar(ColouredPlot):
         y_axis = Axis.spanning(f"mean {self.y}" if self.y else "count", heights, 0)
         (left, right), zero, tops = slots.sides(1), y_axis.place(0), y_axis.place(heights)
         marks = [
-            bars((left[chosen], right[chosen]), (zero, tops[:, chosen]), colour)
+            Shapes.rectangles((left[chosen], right[chosen]), (zero, tops[:, chosen]), colour, 0.45)
             for colour, chosen in slots.colours
         ]
         return Scene(panels.count, slots.axis, y_axis, marks, slots.legend)
 
     def _heights(self, panels: Panels, groups: Groups) -> Floats:
+        """NaN where a panel has no row for a bar."""
         counts = tally(groups.codes, len(groups))
+        counts[counts == 0] = np.nan
         if self.y is None:
             return counts
         values = finite(panels, self.y, "y")
         # Divided first, so that no sum overflows.
         rows = values.shape[1]
-        return tally(groups.codes, len(groups), values / rows) / counts.clip(1) * rows
+        return tally(groups.codes, len(groups), values / rows) / counts * rows

@@ -8,7 +8,7 @@ from pydantic import Field
 from oddplot.panels import RESIDUAL, Panels
 from oddplot.plots.base import ColouredPlot, Scene
 from oddplot.plots.colours import ACCENT
-from oddplot.plots.layers import bars
+from oddplot.plots.marks import Shapes
 from oddplot.plots.scales import Axis, finite, named_or_modelled
 from oddplot.plots.summaries import bin_of, binned_axis, crossed, tally
 from oddplot.spec import Label
@@ -38,8 +38,9 @@ class Histogram(ColouredPlot):
         y_axis = Axis.spanning("count", tops, 0)
         edges = np.linspace(0, 1, bins + 1)
         bottoms, tops = y_axis.place(tops - counts), y_axis.place(tops)
+        tops[counts == 0] = np.nan
         marks = [
-            bars((edges[:-1], edges[1:]), (bottoms[:, group], tops[:, group]), colour)
-            for group, colour in enumerate(groups.colours(ACCENT))
+            Shapes.rectangles((edges[:-1], edges[1:]), (bottoms[:, g], tops[:, g]), colour, 0.45)
+            for g, colour in enumerate(groups.colours(ACCENT))
         ]
         return Scene(panels.count, x_axis, y_axis, marks, groups)

@@ -21,5 +21,5 @@ class Jitter(GroupedPlot):
         shifts = rng.uniform(-0.38, 0.38, y.shape[1]) * slots.width
         x = slots.groups.spread(slots.centres) + shifts
         return Scene(
-            panels.count, slots.axis, y_axis, point_cloud(x, y, slots.legend), slots.legend
+            panels.count, slots.axis, y_axis, point_cloud(x, y, slots.legend, rng), slots.legend
         )

@@ -1,37 +1,59 @@
 """Marks that several plot types use."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from oddplot.panels import Floats
-from oddplot.plots.colours import ACCENT, GUIDE, INK, Colour
-from oddplot.plots.marks import Lines, Mark, Points, Shapes
+from oddplot.plots.colours import ACCENT, GUIDE, INK
+from oddplot.plots.marks import Lines, Mark, Points
 from oddplot.plots.scales import Groups
 from oddplot.plots.trends import Trend, fit_trend
 
 EDGE_TO_EDGE = np.array([[-0.1, 1.1]])
+# A group is rare below this share of the largest.
+RARE = 0.2
+# So few points hardly cover each other.
+LAST_TURN = 600
 
 
 def level_line(height: Floats) -> Lines:
     return Lines(EDGE_TO_EDGE, height, GUIDE, width=1, crisp=True)
 
 
-def point_cloud(x: Floats, y: Floats, groups: Groups, trend: Trend | None = None) -> list[Mark]:
-    """Points, and a trend for each group.
-
-    The largest group is drawn first, so that a rare one shows. Drawing in the order of the rows
-    would give away a data panel whose file is sorted by group.
-    """
-    sizes = np.bincount(groups.codes.ravel() + 1)[1:]
-    order = np.argsort(-sizes, kind="stable").tolist()
-    heights = {group: groups.only(group, y) for group in order}
-    marks: list[Mark] = [Points(x, heights[group], groups.colours(INK)[group]) for group in order]
+def point_cloud(
+    x: Floats, y: Floats, groups: Groups, rng: np.random.Generator, trend: Trend | None = None
+) -> list[Mark]:
+    """Points, and a trend for each group."""
+    marks: list[Mark] = [*_mixed_points(x, y, groups, rng)] if groups.name else [Points(x, y)]
     if trend:
-        colours = groups.colours(ACCENT)
-        marks += [Lines(*fit_trend(x, heights[g], trend), colours[g], width=2) for g in order]
+        marks += [
+            Lines(*fit_trend(groups.only(group, x), y, trend), colour, width=2)
+            for group, colour in enumerate(groups.colours(ACCENT))
+        ]
     return marks
 
 
-def bars(sides: tuple[Floats, Floats], ends: tuple[Floats, Floats], colour: Colour) -> Shapes:
-    """Bars of no length are left out."""
-    base, tip = ends
-    return Shapes.rectangles(sides, (base, np.where(tip == base, np.nan, tip)), colour, 0.45)
+def _mixed_points(
+    x: Floats, y: Floats, groups: Groups, rng: np.random.Generator
+) -> Iterator[Points]:
+    """Colours take turns on ever fewer rows, so that none buries another; rare ones go on top.
+
+    The rows are taken in one random order. The file's own would give away a data panel that is
+    sorted by group.
+    """
+    rows = y.shape[1]
+    sizes = np.bincount(groups.codes.ravel() + 1)[1:] / len(groups.codes)
+    rare = sizes < RARE * sizes.max()
+    colours = groups.colours(INK)
+    common = np.flatnonzero(~rare)
+    remaining = rng.permutation(rows)
+    while len(remaining):
+        count = len(remaining) if len(remaining) <= LAST_TURN else len(remaining) * 2 // 3
+        turn, remaining = remaining[:count], remaining[count:]
+        across, up, codes = x[:, turn], y[:, turn], groups.codes[:, turn]
+        common = common[::-1]
+        for group in common:
+            yield Points(across, np.where(codes == group, up, np.nan), colours[group], rows)
+    for group in np.flatnonzero(rare):
+        yield Points(x, groups.only(group, y), colours[group], rows * RARE)

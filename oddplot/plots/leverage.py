@@ -29,5 +29,5 @@ class Leverage(ColouredPlot):
         leverage = finite(panels, x_name, "x")
         x_axis = Axis.spanning(x_name, leverage, 0)
         groups = self.coloured_groups(panels)
-        points = point_cloud(x_axis.place(leverage), y, groups, self.trend)
+        points = point_cloud(x_axis.place(leverage), y, groups, rng, self.trend)
         return Scene(panels.count, x_axis, y_axis, [level_line(y_axis.place(0)), *points], groups)

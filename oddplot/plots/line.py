@@ -47,8 +47,9 @@ class Line(ColouredPlot):
         for index, colour in enumerate(colours.colours(INK)):
             across, up = _joined(colours.only(index, x), y, lines, shuffled)
             marks.append(Lines(across, up, colour, width))
-            gaps = np.pad(np.isnan(up), [(0, 0), (1, 1)], constant_values=True)
-            if (alone := gaps[:, :-2] & ~gaps[:, 1:-1] & gaps[:, 2:]).any():
+            # A line of no length would not show, so it gets a point.
+            moves = np.pad(np.abs(np.diff(across)) + np.abs(np.diff(up)) > 0, [(0, 0), (1, 1)])
+            if (alone := ~(np.isnan(up) | moves[:, :-1] | moves[:, 1:])).any():
                 marks.append(Points(across, np.where(alone, up, np.nan), colour))
         return Scene(panels.count, x_axis, y_axis, marks, colours)
 

@@ -52,17 +52,26 @@ class Points:
     crowd: float | None = None
     """How many points compete for room, which sets size and opacity. By default all the rows."""
 
+    @cached_property
+    def radius(self) -> float:
+        return self._by_crowd(2.9, 2.2, 1.45, 0.95, 0.7)
+
+    @cached_property
+    def opacity(self) -> float:
+        return self._by_crowd(0.85, 0.7, 0.5, 0.25, 0.12)
+
+    def _by_crowd(self, *values: float) -> float:
+        """Interpolate between the values for 10, 100, 1,000, 10,000 and 100,000 points."""
+        return float(np.interp(np.log10(self.crowd or self.y.shape[1]), [1, 2, 3, 4, 5], values))
+
     def paint(self, surface: Surface, panel: int) -> None:
-        crowd = np.log10(self.crowd or self.y.shape[1])
-        radius = np.interp(crowd, [1, 2, 3, 4, 5], [2.9, 2.2, 1.45, 0.95, 0.7])
-        opacity = np.interp(crowd, [1, 2, 3, 4, 5], [0.85, 0.7, 0.5, 0.25, 0.12])
         surface.renderer.draw_markers(
             surface.pen(self.colour, 0),
             Path.unit_circle(),
-            Affine2D().scale(radius * surface.zoom),
+            Affine2D().scale(self.radius * surface.zoom),
             Path(_vertices(self.x, self.y, panel)),
             surface.to_pixels,
-            _rgba(self.colour, float(opacity)),
+            _rgba(self.colour, self.opacity),
         )
 
 

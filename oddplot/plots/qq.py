@@ -12,7 +12,7 @@ from oddplot.panels import RESIDUAL, Distribution, Floats, Panels
 from oddplot.plots.base import Plot, Scene
 from oddplot.plots.colours import ACCENT
 from oddplot.plots.layers import EDGE_TO_EDGE
-from oddplot.plots.marks import Lines, Points
+from oddplot.plots.marks import Lines, Mark, Points
 from oddplot.plots.scales import Axis, Groups, finite, named_or_modelled
 from oddplot.plots.summaries import Ranked
 from oddplot.spec import Label
@@ -43,7 +43,9 @@ class QQ(Plot):
             line = _equality(x_axis, y_axis)
         else:
             line = _through_quartiles(x_axis, Ranked.of(y, Groups.of(panels, None, "")))
-        marks = [Lines(*line, ACCENT, width=1.2), Points(x_axis.place(expected), y)]
+        # The tails matter most, and are sparse however many rows there are.
+        points = Points(x_axis.place(expected), y, crowd=min(y.shape[1], 600))
+        marks: list[Mark] = [Lines(*line, ACCENT, width=1.2), points]
         return Scene(panels.count, x_axis, y_axis, marks)
 
     def _reference(self, panels: Panels, values: Floats) -> Distribution | None:

@@ -28,5 +28,5 @@ class Residual(ColouredPlot):
         x_name = named_or_modelled(panels, self.x, FITTED, "x")
         x_axis, x = position(panels, x_name, "x", log=self.log_x)
         groups = self.coloured_groups(panels)
-        marks = [level_line(y_axis.place(0)), *point_cloud(x, y, groups, self.trend)]
+        marks = [level_line(y_axis.place(0)), *point_cloud(x, y, groups, rng, self.trend)]
         return Scene(panels.count, x_axis, y_axis, marks, groups)

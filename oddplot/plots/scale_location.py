@@ -30,5 +30,5 @@ class ScaleLocation(ColouredPlot):
         x_name = named_or_modelled(panels, self.x, FITTED, "x")
         x_axis, x = position(panels, x_name, "x", log=self.log_x)
         groups = self.coloured_groups(panels)
-        marks = point_cloud(x, y_axis.place(sizes), groups, self.trend)
+        marks = point_cloud(x, y_axis.place(sizes), groups, rng, self.trend)
         return Scene(panels.count, x_axis, y_axis, marks, groups)

@@ -27,4 +27,6 @@ class Scatter(ColouredPlot):
         x_axis, x = position(panels, self.x, "x", log=self.log_x)
         y_axis, y = position(panels, self.y, "y", log=self.log_y)
         groups = self.coloured_groups(panels)
-        return Scene(panels.count, x_axis, y_axis, point_cloud(x, y, groups, self.trend), groups)
+        return Scene(
+            panels.count, x_axis, y_axis, point_cloud(x, y, groups, rng, self.trend), groups
+        )

@@ -26,7 +26,8 @@ def fit_trend(x: Floats, y: Floats, kind: Trend) -> tuple[Floats, Floats]:
     bins = bin_of(x, BINS)
     counts = tally(bins, BINS)
     starts, stops = np.fmin.reduce(x, axis=1)[:, None], np.fmax.reduce(x, axis=1)[:, None]
-    grid = np.linspace(np.fmin.reduce(starts)[0], np.fmax.reduce(stops)[0], VERTICES)
+    vertices = 2 if kind == "line" else VERTICES
+    grid = np.linspace(np.fmin.reduce(starts)[0], np.fmax.reduce(stops)[0], vertices)
     if kind == "line":
         weights, ridge = np.ones((BINS, 1)), np.array(1e-15)
     else:
@@ -41,7 +42,8 @@ def fit_trend(x: Floats, y: Floats, kind: Trend) -> tuple[Floats, Floats]:
     )
     slope = (mean_xy - mean_x * mean_y) / ((mean_xx - mean_x**2).clip(0) + ridge)
     across = grid.clip(starts, stops)
-    up = mean_y + slope * (across - mean_x)
+    # Rounded, as the last bits of a matrix product depend on where in it a panel is.
+    up = (mean_y + slope * (across - mean_x)).round(10)
     # One vertex beyond each end is drawn, moved back to the end itself.
     return across, np.where(np.abs(across - grid) <= grid[1] - grid[0], up, np.nan)
 

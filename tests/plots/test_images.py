@@ -1,0 +1,150 @@
+"""The image file: its size, its frames, and what it must not give away."""
+
+import io
+import itertools
+import struct
+from typing import get_args
+
+import matplotlib
+import numpy as np
+import pytest
+from PIL import Image
+
+from oddplot.errors import InputError
+from oddplot.plots import Canvas, Plots, arrange, draw
+from oddplot.plots.colours import GROUP_COLOURS
+from oddplot.spec import parse
+from tests.plots.pixels import EVERY_PLOT, SMALL, areas, drawn, ink, panels_of, scene_of
+
+RNG = np.random.default_rng(5)
+PANELS = panels_of(
+    x=RNG.normal(size=40),
+    y=RNG.normal(size=(6, 40)),
+    group=RNG.integers(0, 3, (6, 40)),
+    **{"class": RNG.integers(0, 2, (6, 40))},
+)
+every_plot = pytest.mark.parametrize("kind", EVERY_PLOT)
+
+
+def chunks(png):
+    at = 8
+    while at < len(png):
+        length, name = struct.unpack_from(">I4s", png, at)
+        yield name, png[at + 8 : at + 8 + length]
+        at += length + 12
+
+
+def holds(pixels, colour):
+    return (np.abs(pixels - colour).max(axis=-1) < 12).any()
+
+
+def test_these_tests_cover_every_plot_type():
+    types = {get_args(plot.model_fields["type"].annotation)[0] for plot in get_args(Plots)}
+    assert types == set(EVERY_PLOT)
+
+
+@every_plot
+def test_moving_the_panels_moves_their_pixels_and_nothing_else(kind):
+    order = np.array([3, 0, 5, 1, 2, 4])
+    first, second = (
+        draw(scene_of(panels, kind, **EVERY_PLOT[kind]), SMALL)[0]
+        for panels in (PANELS, PANELS.take(order))
+    )
+    assert (areas(first, 6)[order] == areas(second, 6)).all()
+    rest = [[chunk for chunk in chunks(png) if chunk[0] != b"IDAT"] for png in (first, second)]
+    assert rest[0] == rest[1]
+    assert [name for name, _ in rest[0]] == [b"IHDR", b"PLTE", b"IEND"]
+
+
+@every_plot
+def test_the_same_seed_gives_the_same_bytes_whatever_matplotlibs_settings(kind):
+    first = draw(scene_of(PANELS, kind, **EVERY_PLOT[kind]), SMALL)
+    with matplotlib.rc_context({"path.simplify_threshold": 1, "path.snap": False}):
+        assert draw(scene_of(PANELS, kind, **EVERY_PLOT[kind]), SMALL) == first
+
+
+@pytest.mark.parametrize("count", [2, 3, 7, 20, 36])
+@pytest.mark.parametrize(
+    "canvas",
+    [
+        Canvas(),
+        Canvas(width=300, height=300, axes=True, legend=True),
+        Canvas(width=300, height=900, pixel_ratio=1.5),
+        Canvas(width=2000, height=300, axes=True),
+    ],
+)
+def test_rectangles_are_equal_apart_and_inside_the_image(count, canvas):
+    panels = panels_of(y=np.arange(count * 2).reshape(count, 2), g=["a", "b"])
+    png, layout = draw(scene_of(panels, "box", x="g", y="y", color="g"), canvas)
+    assert Image.open(io.BytesIO(png)).size == (layout.width, layout.height)
+    assert layout.width == canvas.width * canvas.pixel_ratio
+    boxes = layout.rectangles
+    assert len(boxes) == count
+    assert len({(box.width, box.height) for box in boxes}) == 1
+    assert boxes == sorted(boxes, key=lambda box: (box.y, box.x))
+    assert all(b.x + b.width <= layout.width and b.y + b.height <= layout.height for b in boxes)
+    for a, b in itertools.combinations(boxes, 2):
+        assert abs(a.x - b.x) > a.width or abs(a.y - b.y) > a.height
+
+
+def test_a_point_lands_where_its_values_say():
+    panels = panels_of(x=[[0], [1], [0.25]], y=[[0], [1], [0.75]])
+    darkness = ink(drawn(scene_of(panels, "scatter", x="x", y="y")))[2]
+    rows, columns = np.nonzero(darkness > 0.3)
+    height, width = darkness.shape
+    assert columns.mean() == pytest.approx((0.05 + 0.9 * 0.25) * width, abs=1)
+    assert rows.mean() == pytest.approx((0.05 + 0.9 * 0.25) * height, abs=1)
+
+
+def test_pixel_ratio_enlarges_the_same_picture():
+    scene = scene_of(PANELS, "scatter", x="x", y="y")
+    plain, dense = (ink(drawn(scene, Canvas(width=600, pixel_ratio=r))).sum() for r in (1, 2))
+    assert dense / plain == pytest.approx(4, rel=0.1)
+
+
+def test_an_oversized_canvas_is_refused():
+    with pytest.raises(InputError, match="pixel_ratio: gives an image over 6,000 pixels"):
+        parse(Canvas, {"width": 4000, "pixel_ratio": 2})
+
+
+def test_names_and_values_appear_only_on_request():
+    first = scene_of(panels_of(a=[1, 2], b=[1, 2], c=["x", "y"]), "bar", x="a", y="b", colour="c")
+    second = scene_of(panels_of(d=[4, 8], e=[4, 8], f=["v", "w"]), "bar", x="d", y="e", color="f")
+    assert draw(first, Canvas()) == draw(second, Canvas())
+    for canvas in (Canvas(axes=True), Canvas(legend=True)):
+        assert draw(first, canvas)[0] != draw(second, canvas)[0]
+
+
+def test_eight_groups_keep_their_colours_on_white():
+    panels = panels_of(x=[0, 1] * 8, y=np.arange(16) // 2, g=np.arange(16) // 2)
+    pixels = drawn(scene_of(panels, "line", x="x", y="y", color="g"), Canvas())[0]
+    assert all(holds(pixels, colour) for colour in GROUP_COLOURS)
+    assert (pixels[0, 0] == 255).all()
+
+
+def test_no_colour_buries_another_in_a_crowd():
+    x, y = np.random.default_rng(1).normal(size=(2, 20_000))
+    panels = panels_of(x=x, y=y, g=np.arange(20_000) // 10_000)
+    pixels = drawn(scene_of(panels, "scatter", x="x", y="y", color="g"))[0]
+    centre = pixels[70:90, 75:95].mean(axis=(0, 1))
+    assert centre == pytest.approx(np.mean(GROUP_COLOURS[:2], axis=0), abs=20)
+
+
+def test_a_dense_line_keeps_a_single_spike():
+    y = np.zeros((2, 50_000))
+    y[0, 25_000] = 1
+    darkness = ink(drawn(scene_of(panels_of(y=y), "line", y="y")))
+    top = darkness[:, : darkness.shape[1] // 8]
+    assert top[0].max() > 0.4
+    assert top[1].max() == 0
+
+
+def test_arranged_pictures_keep_their_order_and_shape():
+    colours = [(200, 0, 0), (0, 150, 0), (0, 0, 200), (90, 90, 90)]
+    png, layout = arrange([Image.new("RGB", (300, 150), colour) for colour in colours], Canvas())
+    pixels = np.asarray(Image.open(io.BytesIO(png)), int)
+    for box, colour in zip(layout.rectangles, colours, strict=True):
+        inside = pixels[box.y : box.y + box.height, box.x : box.x + box.width]
+        rows, columns = np.nonzero((inside == colour).all(axis=-1))
+        assert np.ptp(columns) / np.ptp(rows) == pytest.approx(2, rel=0.02)
+        assert np.ptp(columns) > 0.98 * box.width
