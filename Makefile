@@ -23,3 +23,6 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+openapi: $(INSTALLED)
+	$(BIN)/python scripts/write_openapi.py > openapi.yaml

@@ -30,5 +30,5 @@ def create_app() -> Flask:
 
 
 if __name__ == "__main__":
-    parts.SERVICES["bare"] = "benchmarks.load.bare_insert"
-    parts.run_service("bare", "127.0.0.1", int(sys.argv[1]), int(sys.argv[2]))
+    port, processes = map(int, sys.argv[1:])
+    parts.run_service("benchmarks.load.bare_insert:create_app", "127.0.0.1", port, processes)

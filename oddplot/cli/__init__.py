@@ -3,7 +3,6 @@
 A command imports the library inside its function, so that `--help` answers at once.
 """
 
-import importlib
 import pkgutil
 from typing import Any
 
@@ -15,13 +14,13 @@ from oddplot.errors import InputError
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [module.name for module in pkgutil.iter_modules(commands.__path__)]
+        return [module.name.replace("_", "-") for module in pkgutil.iter_modules(commands.__path__)]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        module = importlib.import_module(f"{commands.__name__}.{cmd_name}")
-        command: click.Command = getattr(module, cmd_name)
+        name = cmd_name.replace("-", "_")
+        command: click.Command = pkgutil.resolve_name(f"{commands.__name__}.{name}:{name}")
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -7,11 +7,13 @@ import itertools
 import random
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from oddplot.cli.client import Client, Json, Refused
+from oddplot.stats.result_text import result_text
+from oddplot.stats.results import LineupResult
 
 AT_ONCE = 10
 MEDIAN_SECONDS = 28
@@ -27,33 +29,57 @@ class Crowd:
     drop_out_rate: float = 0
     careless_rate: float = 0
     """The share who guess at everything, checks too, and in a hurry."""
+    observers: int | None = None
+    """No more than this many come; by default five times those that the design needs."""
     seed: int | None = None
 
 
-def pilot_of(definition: Mapping[str, Any]) -> Json:
-    """A copy for simulated observers: marked so, open to any id, and with its own positions."""
+def run_pilot(
+    client: Client, definition: Mapping[str, Any], crowd: Crowd, say: Callable[[str], None]
+) -> None:
+    """Fill a copy of the study: marked as simulated, open to any id, with its own positions."""
     kept = {k: v for k, v in definition.items() if k not in ("seed", "platform", "page")}
-    return {**kept, "simulated": True, "idle_minutes": IDLE_MINUTES}
+    created = client.create({**kept, "simulated": True, "idle_minutes": IDLE_MINUTES})
+    say(f"Drawing {created['progress']['lineups']:,} lineups for pilot {created['id']}...")
+    simulation = _Simulation(client, client.wait_until_drawn(created["id"]), crowd)
+    say("Sending simulated observers through HTTP...")
+    endings = simulation.run()
+
+    results = client.current_results(created["id"])["lineups"]
+    path = f"/v1/experiments/{created['id']}"
+    statuses = Counter(row["status"] for row in client.items(f"{path}/responses"))
+    say("\n" + result_text([LineupResult.model_validate(result) for result in results]) + "\n")
+    say(
+        f"Observers: {_listed(endings)}. The design needs {created['observers_needed']:,} at least."
+    )
+    say(f"Responses: {_listed(statuses)}.")
+    say("The observers were simulated, so these results say nothing about the data.")
 
 
-class Simulation:
+def _listed(counts: Counter[str]) -> str:
+    return ", ".join(f"{n:,} {name.replace('_', ' ')}" for name, n in counts.most_common())
+
+
+class _Simulation:
     def __init__(self, client: Client, experiment: Json, crowd: Crowd) -> None:
         self._client = client
         self._experiment = experiment
         self._crowd = crowd
         self._random = random.Random(crowd.seed)
         self._answers: dict[str, Json] = {}
-        self.endings: Counter[str] = Counter()
+        self._endings: Counter[str] = Counter()
+        self._full = False
 
-    def run(self, most_observers: int) -> None:
-        """Send observers, several at a time, until the study is full."""
+    def run(self) -> Counter[str]:
+        """Send observers, several at a time, until the study is full. Returns how they ended."""
+        most_observers = self._crowd.observers or 5 * self._experiment["observers_needed"]
         waiting = (self._visit(f"simulated-{number}") for number in range(most_observers))
         at_work: list[Iterator[bool]] = []
         while True:
-            if not self.endings["turned_away"]:
+            if not self._full:
                 at_work += itertools.islice(waiting, AT_ONCE - len(at_work))
             if not at_work:
-                return
+                return self._endings
             at_work = [visit for visit in at_work if next(visit, False)]
 
     def _visit(self, external_id: str) -> Iterator[bool]:
@@ -64,7 +90,7 @@ class Simulation:
         except Refused as refusal:
             if refusal.problem.get("type") != "urn:oddplot:study-full":
                 raise
-            self.endings["turned_away"] += 1
+            self._full = True
             return
         token = state["token"]
         careless = self._random.random() < self._crowd.careless_rate
@@ -72,13 +98,13 @@ class Simulation:
         leaves_at = self._random.randint(1, state["trial"]["total"]) if leaves else None
         while trial := state["trial"]:
             if trial["number"] == leaves_at:
-                self.endings["dropped_out"] += 1
+                self._endings["dropped_out"] += 1
                 return
             yield True
             state = self._post(
                 f"/v1/trials/{trial['id']}/response", self._answer(trial, careless), token
             )
-        self.endings[state["completion"]["outcome"]] += 1
+        self._endings[state["completion"]["outcome"]] += 1
 
     def _answer(self, trial: Json, careless: bool) -> Json:
         if trial["image_url"] not in self._answers:

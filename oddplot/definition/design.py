@@ -103,6 +103,8 @@ def _check_lineups_suit_study(study: Study, members: Sequence[Member]) -> None:
         if member.fresh_nulls and (study.picks.min, study.picks.max) != (1, 1):
             raise InputError("lineups with fresh nulls need exactly one pick an answer", "picks")
 
+    if study.analysis.method == "scenario3" and (study.picks.min, study.picks.max) != (1, 1):
+        raise InputError("scenario3 needs exactly one pick an answer", "analysis.method")
     if 2 * study.evaluations_per_lineup * sum(m.fresh_nulls for m in members) > MAX_FRESH_IMAGES:
         raise InputError(
             f"fresh nulls take 2K images a lineup, and the limit is {MAX_FRESH_IMAGES:,} in all",

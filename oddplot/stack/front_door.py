@@ -1,7 +1,9 @@
-"""Both services behind one port."""
+"""Where the two services meet: in one API reference, and behind one port."""
 
 from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from flask_openapi import OpenAPI
 
 import oddplot_api.app
 import oddplot_responses.app
@@ -9,9 +11,16 @@ import oddplot_responses.app
 OBSERVER_PATHS = ("/v1/trials/", "/v1/studies/", "/images/", "/s/", "/static/")
 
 
-def create_app() -> WSGIApplication:
-    researchers = oddplot_api.app.create_app()
-    observers = oddplot_responses.app.create_app()
+def researcher_api() -> OpenAPI:
+    """Its reference describes the observers' calls too."""
+    researchers, observers = oddplot_api.app.create_app(), oddplot_responses.app.create_app()
+    researchers.paths |= observers.paths
+    researchers.components_schemas |= observers.components_schemas
+    return researchers
+
+
+def both_services() -> WSGIApplication:
+    researchers, observers = researcher_api(), oddplot_responses.app.create_app()
 
     def route(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         app = observers if environ["PATH_INFO"].startswith(OBSERVER_PATHS) else researchers

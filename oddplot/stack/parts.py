@@ -2,15 +2,16 @@
 
 import importlib
 import os
+import pkgutil
 import tempfile
 from wsgiref.types import WSGIApplication
 
 from oddplot.stack.orphans import die_with_parent
 
 SERVICES = {
-    "api": "oddplot_api.app",
-    "responses": "oddplot_responses.app",
-    "web": "oddplot.stack.front_door",
+    "api": "oddplot.stack.front_door:researcher_api",
+    "responses": "oddplot_responses.app:create_app",
+    "web": "oddplot.stack.front_door:both_services",
 }
 WORKERS = {
     "render": "oddplot_render.worker",
@@ -22,7 +23,7 @@ GRACE_SECONDS = 10
 WORKER_NICENESS = 10
 
 
-def run_service(name: str, host: str, port: int, processes: int) -> None:
+def run_service(factory: str, host: str, port: int, processes: int) -> None:
     from granian import Granian
     from granian.constants import Interfaces
     from granian.log import LogLevels
@@ -30,7 +31,7 @@ def run_service(name: str, host: str, port: int, processes: int) -> None:
     from oddplot import logs
 
     server = Granian(
-        SERVICES[name],
+        factory,
         address=host,
         port=port,
         interface=Interfaces.WSGI,
@@ -47,9 +48,9 @@ def run_service(name: str, host: str, port: int, processes: int) -> None:
         server.serve(target_loader=_load_service)
 
 
-def _load_service(module: str) -> WSGIApplication:
+def _load_service(factory: str) -> WSGIApplication:
     die_with_parent()
-    app: WSGIApplication = importlib.import_module(module).create_app()
+    app: WSGIApplication = pkgutil.resolve_name(factory)()
     return app
 
 

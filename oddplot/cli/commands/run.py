@@ -33,6 +33,6 @@ def run(part: str, host: str, port: int, processes: int) -> None:
     config.redis_url()
     if part in parts.SERVICES:
         config.public_url()
-        parts.run_service(part, host, port, processes)
+        parts.run_service(parts.SERVICES[part], host, port, processes)
     else:
         parts.run_worker(part, processes)

@@ -111,7 +111,7 @@ coverage = Table(
     required("drawn", Integer, "0"),
     # How many of its images are used up; null unless each is shown only once.
     Column("spent", Integer),
-    # Changes whenever the lineup's eligible responses do.
+    # Changes whenever the lineup's result may.
     required("revision", BigInteger, "0"),
     Column("shuffle", Double, nullable=False, server_default=text("random()")),
     Column("ready", Boolean, Computed("drawn > coalesce(spent, 0)", persisted=True)),

@@ -5,12 +5,14 @@ $$;
 -- Passing, failing, exclusion, dropping out and the undoing of any of them come down to a change
 -- in `counts` or `holds`. This carries the change to the lineups that the observer was given.
 create or replace function rebook_observer() returns trigger language plpgsql as $$
+declare
+    affects_results boolean := (new.counts, new.standing) <> (old.counts, old.standing);
 begin
     update coverage c
     set eligible = c.eligible + t.answered::int * (new.counts::int - old.counts::int),
         held = c.held + (new.holds or t.answered and new.counts)::int
                       - (old.holds or t.answered and old.counts)::int,
-        revision = c.revision + (t.answered and new.counts <> old.counts)::int
+        revision = c.revision + (t.answered and affects_results)::int
     from (
         select lineup_id, r.id is not null as answered
         from trials left join responses r using (lineup_id, observer_id)
@@ -21,14 +23,15 @@ begin
     update allocations set held = held + new.holds::int - old.holds::int
     where id = new.allocation_id;
 
-    if new.counts <> old.counts then
+    if affects_results then
         perform enqueue(new.experiment_id, 'analysis');
     end if;
     return null;
 end $$;
 
 create or replace trigger rebook_observer after update on observers for each row
-when (old.counts <> new.counts or old.holds <> new.holds) execute function rebook_observer();
+when ((old.counts, old.holds, old.standing) <> (new.counts, new.holds, new.standing))
+execute function rebook_observer();
 
 -- Reopen the places of observers who have gone quiet. One experiment a call, so that a caller
 -- holds one lock at a time. Returns whether there were any.

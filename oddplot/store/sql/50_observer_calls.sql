@@ -129,8 +129,8 @@ begin
         if earlier <> picks::smallint[] then
             return '{"refusal": "already-answered"}';
         end if;
-    elsif who.counts then
-        update coverage set eligible = eligible + 1, revision = revision + 1
+    elsif who.standing = 'passed' and not who.preview then
+        update coverage set eligible = eligible + who.counts::int, revision = revision + 1
         where lineup_id = asked.lineup_id;
         perform enqueue(who.experiment_id, 'analysis');
     end if;

@@ -1,0 +1,42 @@
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import click
+
+from oddplot.cli import options
+
+SHARE = click.FloatRange(0, 1)
+
+
+@click.command()
+@click.argument("study")
+@click.option("--detection-rate", type=SHARE, default=0.5, help="The chance of seeing the data.")
+@click.option("--drop-out-rate", type=SHARE, default=0.0, help="The share who leave midway.")
+@click.option("--careless-rate", type=SHARE, default=0.0, help="The share who rush and guess.")
+@click.option(
+    "--observers",
+    type=click.IntRange(1, 1_000_000),
+    show_default="five times those needed",
+    help="Send no more than this many.",
+)
+@click.option("--seed", type=int, help="Seeds the simulated observers' behaviour.")
+@options.url
+@options.key
+def simulate(study: str, url: str, key: str, **behaviour: Any) -> None:
+    """Pilot a study through HTTP with simulated observers.
+
+    STUDY is a definition file or an experiment's id. The pilot is a copy marked as simulated, so
+    the real experiment gets no answer from it and keeps its data panels secret.
+    """
+    from oddplot.cli.client import Client
+    from oddplot.cli.crowd import Crowd, run_pilot
+
+    with Client(url, key) as client:
+        if Path(study).exists() or not study.isalnum():
+            from oddplot.cli.uploading import upload_definition
+
+            definition = upload_definition(client, Path(study))
+        else:
+            definition = client.call("GET", f"/v1/experiments/{quote(study)}/definition")
+        run_pilot(client, definition, Crowd(**behaviour), click.echo)
