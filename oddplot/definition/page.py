@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
 from oddplot.definition.page_texts import PageTexts
 from oddplot.errors import InputError
@@ -24,9 +24,15 @@ def _distinct(labels: list[str]) -> list[str]:
     return labels
 
 
+def _not_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("should be a number")
+    return value
+
+
 Labels = Annotated[list[Label], Field(max_length=300), AfterValidator(_distinct)]
 Wording = Annotated[Text, Field(min_length=1)]
-Milliseconds = Annotated[float, Field(ge=0, le=2**31 - 1)]
+Milliseconds = Annotated[float, Field(ge=0, le=2**31 - 1), BeforeValidator(_not_boolean)]
 Pixels = Annotated[int, Field(ge=0, le=100_000)]
 
 

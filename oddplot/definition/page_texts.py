@@ -1,6 +1,12 @@
 """Every word that the observer page says by itself."""
 
+import re
+
+from pydantic import ValidationInfo, field_validator
+
 from oddplot.spec import Spec, Text
+
+_BLANK = re.compile(r"\{\w+\}")
 
 
 class PageTexts(Spec):
@@ -59,3 +65,11 @@ class PageTexts(Spec):
     try_again: Text = "Try again"
     code: Text = "Your completion code"
     leave: Text = "Finish and return"
+
+    @field_validator("*")
+    @classmethod
+    def _blanks_are_known(cls, text: str, info: ValidationInfo) -> str:
+        default = cls.model_fields[str(info.field_name)].default
+        if unknown := [blank for blank in _BLANK.findall(text) if blank not in default]:
+            raise ValueError(f"the page cannot fill in {unknown[0]}; this text is like {default!r}")
+        return text

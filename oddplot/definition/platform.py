@@ -127,20 +127,27 @@ class Platform(Spec):
         return self
 
     @model_validator(mode="after")
-    def _endings_work(self) -> Self:
+    def _addresses_can_be_filled_in(self) -> Self:
         known = ["id", "code", "outcome", *self.kept_names]
-        earned = {self._ending("completed").code, self._ending("failed_practice").code} - {None}
         for outcome, ending in self.outcomes.items():
             if unknown := [name for name in _BLANK.findall(ending.url or "") if name not in known]:
                 raise InputError(
                     f"{{{unknown[0]}}} is not one of {known}; add it to keep_parameters",
                     f"outcomes.{outcome}.url",
                 )
-            if outcome in EARLY_OUTCOMES and ending.code in earned:
-                raise InputError(
-                    "anyone can read this code without taking part, so it needs to be its own",
-                    f"outcomes.{outcome}.code",
-                )
+        return self
+
+    @model_validator(mode="after")
+    def _completion_stays_secret(self) -> Self:
+        earned = self.way_out("completed", "id", {}, "own code")
+        for outcome in EARLY_OUTCOMES:
+            early = self.way_out(outcome, "id", {})
+            for key, field in (("code", "code"), ("redirect_url", "url")):
+                if early[key] and early[key] == earned[key]:
+                    raise InputError(
+                        "anyone can read this without taking part, so `completed` needs its own",
+                        f"outcomes.{outcome}.{field}",
+                    )
         return self
 
     @property

@@ -6,7 +6,6 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 from sqlalchemy import Connection, Text, cast, func, select
 
-from oddplot.definition.study import Study
 from oddplot.store.experiments import stored
 from oddplot.store.schema.observers import observers
 
@@ -47,12 +46,11 @@ def participants(
     db: Connection, experiment_id: str, external_id: str | None = None
 ) -> list[Participation]:
     """Everyone who began, in order of arrival; or only the one with this id."""
-    platform = Study.model_validate(stored(db, experiment_id).study).platform
+    endings = stored(db, experiment_id).study["platform"]["outcomes"]
     query = _PARTICIPANTS.where(_O.experiment_id == experiment_id).order_by(_O.id)
     if external_id is not None:
         query = query.where(_O.external_id == external_id)
     people = [Participation(**row) for row in db.execute(query).mappings()]
     for person in people:
-        if ending := platform.outcomes.get(person.outcome):  # type: ignore[arg-type]
-            person.code = ending.code or person.code
+        person.code = endings.get(person.outcome, {}).get("code") or person.code
     return people

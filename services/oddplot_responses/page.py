@@ -1,6 +1,7 @@
 """Serves the observer page. Opening it stores nothing and reserves nothing."""
 
 import secrets
+from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urljoin
 
@@ -14,6 +15,7 @@ from oddplot.store import sessions
 from oddplot.store.errors import NotFound
 from oddplot.store.image_cache import image_url
 
+MADE_UP = "anonymous-"
 MTURK_PREVIEW = "ASSIGNMENT_ID_NOT_AVAILABLE"
 
 pages = Blueprint("page", __name__, static_folder="static", template_folder="templates")
@@ -38,24 +40,29 @@ def observer_page(code: str) -> Response:
         }
         for example in sessions.examples(link.experiment_id)
     ]
-    visit = _visit(Platform() if link.preview else study.platform)
+    visit = _preview_visit() if link.preview else _visit(study.platform, request.args)
     return _page(
         study, {"code": code, "preview": link.preview, "examples": examples, "visit": visit}
     )
 
 
-def _visit(platform: Platform) -> dict[str, Any]:
+def _preview_visit() -> dict[str, Any]:
+    """A preview takes nothing from its link but an id that the page made up itself."""
+    given = request.args.get("id", "")
+    return _visit(Platform(), {"id": given} if given.startswith(MADE_UP) else {})
+
+
+def _visit(platform: Platform, query: Mapping[str, str]) -> dict[str, Any]:
     """What this link says of the person, and how they would leave without taking part."""
-    query = request.args
     if platform.type == "mturk" and query.get("assignmentId") == MTURK_PREVIEW:
         return {"look_only": True}
     external_id = next((query[name] for name in platform.id_names if name in query), None)
     made_up = external_id is None
-    form = _mturk_form(platform) if platform.type == "mturk" else None
+    form = _mturk_form(platform, query) if platform.type == "mturk" else None
     if (made_up and platform.requires_id) or (platform.type == "mturk" and not form):
         return {"problem": "bad_link"}
     if made_up:
-        external_id = f"anonymous-{secrets.token_hex(8)}"
+        external_id = MADE_UP + secrets.token_hex(8)
     parameters = {name: query[name] for name in platform.kept_names if name in query}
     return {
         "identity": {
@@ -70,10 +77,10 @@ def _visit(platform: Platform) -> dict[str, Any]:
     }
 
 
-def _mturk_form(platform: Platform) -> dict[str, str] | None:
+def _mturk_form(platform: Platform, query: Mapping[str, str]) -> dict[str, str] | None:
     """From this link, not from what is stored: a worker may come back with a new assignment."""
-    origin = request.args.get("turkSubmitTo", "").removesuffix("/")
-    assignment = request.args.get("assignmentId")
+    origin = query.get("turkSubmitTo", "").removesuffix("/")
+    assignment = query.get("assignmentId")
     if not assignment or origin not in platform.allowed_origins:
         return None
     return {"action": f"{origin}/mturk/externalSubmit", "assignmentId": assignment}

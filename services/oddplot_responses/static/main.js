@@ -92,6 +92,12 @@ function explain(error) {
 // A page brought back by Back or Forward may show a trial that has since been answered.
 window.addEventListener("pageshow", (event) => event.persisted && window.location.reload());
 
+// The second half of a double click would land on the next screen's button.
+const ignoreRepeat = (event) => {
+  if (event.detail > 1 && event.target.matches("button")) event.stopPropagation();
+};
+window.addEventListener("click", ignoreRepeat, { capture: true });
+
 if (visit.problem) showProblem(visit.problem);
 else if (visit.look_only) showInstructions(el("p", { className: "banner" }, text("accept_first")));
 else takePart().catch(explain);

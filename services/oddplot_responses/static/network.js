@@ -31,7 +31,7 @@ export function decodedImage(url) {
   });
 }
 
-export function pause(milliseconds) {
+function pause(milliseconds) {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
@@ -62,9 +62,9 @@ async function persistently(call) {
       } catch (error) {
         if (error instanceof Refusal) throw error;
         notice.textContent = text("retrying");
-        const wait = error.seconds * 1000 || Math.min(FIRST_WAIT_MS * 2 ** attempt, LONGEST_WAIT_MS);
+        const backOff = Math.min(FIRST_WAIT_MS * 2 ** attempt, LONGEST_WAIT_MS);
         // The random part keeps a crowd from coming back all at once.
-        await pause(wait * (1 + Math.random() / 2));
+        await pause((error.seconds * 1000 || backOff) * (1 + Math.random() / 2));
       }
     }
   } finally {

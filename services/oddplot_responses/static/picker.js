@@ -74,9 +74,8 @@ export class Picker {
     this.#typed.number = 0;
     this.#focus(target);
     this.none.checked = false;
-    if (this.choice.length <= this.trial.max_picks) return;
-    // A single pick moves; of several, we cannot know which to give up.
+    // A single pick moves, and outlasts a double click. Of several, we cannot know which to drop.
     if (this.trial.max_picks === 1) for (const box of this.boxes) box.checked = box === target;
-    else target.checked = false;
+    else if (this.choice.length > this.trial.max_picks) target.checked = false;
   }
 }

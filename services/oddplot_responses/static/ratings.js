@@ -16,33 +16,32 @@ export class Ratings {
       this.ownWords.focus();
     });
 
-    const reasonBoxes = reasons.map((label) => option("checkbox", "reason", label));
+    const boxes = reasons.map((label) => option("checkbox", "reason", label));
     const steps = confidence.map((label) => option("radio", "confidence", label));
-    this.node = el(
-      "div",
-      { className: "ratings" },
-      reasons.length && options(text("reasons"), reasonBoxes, other, this.ownWords),
-      confidence.length && options(text("confidence"), steps),
-    );
+    this.reasons = options(text("reasons"), ...boxes, other, this.ownWords);
+    this.scale = options(text("confidence"), ...steps);
+    this.scale.className = "scale";
+    this.fieldsets = [reasons.length && this.reasons, confidence.length && this.scale];
   }
 
   get values() {
-    const reasons = this.#ticked("reason");
+    const reasons = ticked(this.reasons, "reason");
     if (this.other.checked) {
       reasons.push([text("other"), this.ownWords.value.trim()].filter(Boolean).join(": "));
     }
-    return { confidence: this.#ticked("confidence")[0], reason: reasons.join("; ") };
+    return { confidence: ticked(this.scale, "confidence")[0], reason: reasons.join("; ") };
   }
 
-  /** What is still to be answered, if anything. Picking no panel needs no reason. */
-  missing(choice) {
+  /** Brings what is still unanswered into view, and asks for it. An empty choice needs no reason. */
+  askForMissing(choice) {
     const { confidence, reason } = this.values;
-    if (settings.reasons.length && choice.length && !reason) return text("reasons_missing");
-    if (settings.confidence.length && !confidence) return text("confidence_missing");
-    return "";
+    const lacksReason = settings.reasons.length && choice.length && !reason;
+    if (!lacksReason && (confidence || !settings.confidence.length)) return "";
+    (lacksReason ? this.reasons : this.scale).querySelector("input").focus();
+    return text(lacksReason ? "reasons_missing" : "confidence_missing");
   }
+}
 
-  #ticked(name) {
-    return [...this.node.querySelectorAll(`[name=${name}]:checked`)].map((input) => input.value);
-  }
+function ticked(fieldset, name) {
+  return [...fieldset.querySelectorAll(`[name=${name}]:checked`)].map((input) => input.value);
 }

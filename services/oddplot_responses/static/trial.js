@@ -11,12 +11,14 @@ import { text } from "./settings.js";
 export class TrialScreen {
   constructor(trial) {
     this.trial = trial;
-    this.stage = el("div", { className: "stage" }, el("p", { className: "waiting" }, text("loading")));
+    const waiting = el("p", { className: "waiting" }, text("loading"));
+    this.stage = el("div", { className: "stage" }, waiting);
     this.controls = el("div", { className: "controls" });
     this.form = el("form", { className: "trial" }, header(trial), this.stage, this.controls);
+    this.form.style.setProperty("--ratio", trial.width / trial.height);
   }
 
-  /** The observer's answer, with its timings. There is nothing to answer with until the image shows. */
+  /** The answer, with its timings. There is nothing to answer with until the image shows. */
   async ask() {
     show(this.form);
     const requested = performance.now();
@@ -34,9 +36,10 @@ export class TrialScreen {
     });
     const ratings = new Ratings();
     const submit = button(text("submit"), { type: "submit", disabled: true });
+    const rule = el("div", { className: "rule" }, picker.rule, picker.noneOption);
     this.stage.replaceChildren(this.view);
     this.controls.append(
-      el("div", { className: "asks" }, el("p", {}, picker.rule), picker.noneOption, ratings.node),
+      el("div", { className: "asks" }, rule, ratings.fieldsets),
       el("div", { className: "send" }, status, submit),
       el("p", { className: "keys" }, text("keyboard")),
     );
@@ -46,7 +49,7 @@ export class TrialScreen {
     submit.disabled = false;
     this.form.addEventListener("keydown", (event) => picker.onKey(event));
     await submitted(this.form, () => {
-      const missing = picker.isComplete ? ratings.missing(picker.choice) : picker.rule;
+      const missing = picker.isComplete ? ratings.askForMissing(picker.choice) : picker.rule;
       if (missing) status.textContent = missing;
       status.classList.toggle("missing", Boolean(missing));
       return !missing;

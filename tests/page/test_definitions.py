@@ -1,0 +1,70 @@
+"""The `page` and `platform` parts of a definition."""
+
+import pytest
+
+from oddplot.definition.study import Study
+from oddplot.errors import InputError
+from oddplot.spec import parse
+
+
+def ending(**fields):
+    return {"outcomes": {"completed": fields}}
+
+
+@pytest.mark.parametrize(
+    ("platform", "field"),
+    [
+        ({"type": "prolific"}, "outcomes.completed.code"),
+        ({"verify_token": True}, "verify_token"),
+        ({"workspace_id": "w"}, "workspace_id"),
+        ({"secret": "short"}, "secret"),
+        ({"origins": ["*"]}, "origins[0]"),
+        ({"origins": ["https://a.example.org; script-src *"]}, "origins[0]"),
+        (ending(url="javascript:alert(1)"), "outcomes.completed.url"),
+        (ending(url="https://{id}/back"), "outcomes.completed.url"),
+        (ending(url="https://example.org/?w={wave}"), "outcomes.completed.url"),
+        ({"outcomes": {"finished": {}}}, "outcomes.finished"),
+        (
+            {"outcomes": {"completed": {"code": "A"}, "no_consent": {"code": "A"}}},
+            "outcomes.no_consent.code",
+        ),
+        (
+            {
+                "outcomes": {
+                    name: {"url": "https://a.org/pay"} for name in ("completed", "no_consent")
+                }
+            },
+            "outcomes.no_consent.url",
+        ),
+    ],
+)
+def test_a_platform_that_cannot_work_is_refused(platform, field):
+    with pytest.raises(InputError) as refusal:
+        parse(Study, {"platform": platform})
+
+    assert refusal.value.faults[0].field == f"platform.{field}"
+
+
+@pytest.mark.parametrize(
+    ("page", "field"),
+    [
+        ({"confidence": ["low", "low"]}, "confidence"),
+        ({"questions": [{"name": "a", "text": "?"}] * 2}, "questions"),
+        ({"texts": {"sumbit": "Senden"}}, "texts.sumbit"),
+        ({"texts": {"progress": "{nummer} von {total}"}}, "texts.progress"),
+    ],
+)
+def test_a_page_that_cannot_work_is_refused(page, field):
+    with pytest.raises(InputError) as refusal:
+        parse(Study, {"page": page})
+
+    assert refusal.value.faults[0].field == f"page.{field}"
+
+
+def test_a_prolific_code_leads_back_to_prolific():
+    platform = parse(Study, {"platform": {"type": "prolific", **ending(code="C1AB")}}).platform
+
+    address = platform.way_out("completed", "person", {})["redirect_url"]
+
+    assert address == "https://app.prolific.com/submissions/complete?cc=C1AB"
+    assert platform.way_out("no_consent", "person", {})["redirect_url"] is None

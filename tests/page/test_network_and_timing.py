@@ -1,0 +1,107 @@
+"""The page on a bad connection."""
+
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import LAPTOP
+
+
+@pytest.fixture(scope="module")
+def study(api):
+    return api.open_study(2)
+
+
+def test_a_slow_image_adds_nothing_to_the_response_time(study, visit, stored_answers):
+    visitor = visit(study)
+    released = []
+
+    def delay(route):
+        visitor.view.wait_for_timeout(3000)
+        released.append(time.monotonic())
+        route.continue_()
+
+    visitor.view.route("**/images/*", delay, times=1)
+    visitor.click("Start")
+    visitor.answer(1)
+    visitor.at_trial(2)
+
+    answer = stored_answers(study)[-1]
+    assert answer.measurements["load_ms"] >= 3000
+    assert answer.response_ms <= 1000 * (time.monotonic() - released[0])
+
+
+def test_picks_hidden_time_and_the_displayed_size_are_recorded(study, visit, stored_answers):
+    visitor = visit(study, device_scale_factor=2)
+    tab = visitor.view
+    visitor.click("Start")
+    visitor.panel(1).click()
+    box = tab.locator(".lineup img").bounding_box()
+    # A headless tab is never hidden, so the browser's own signals are given by hand.
+    tab.evaluate("""async () => {
+        for (const value of [true, false]) {
+            Object.defineProperty(document, "hidden", { value, configurable: true });
+            document.dispatchEvent(new Event("visibilitychange"));
+            await new Promise((resolve) => setTimeout(resolve, 210));
+        }
+    }""")
+    visitor.answer(1, panel=2)
+    visitor.at_trial(2)
+
+    answer = stored_answers(study)[-1]
+    measured = answer.measurements
+    assert 200 <= measured["hidden_ms"] <= answer.response_ms - 200
+    assert measured["first_pick_ms"] + 400 <= measured["last_pick_ms"] <= answer.response_ms
+    assert measured["display_width"] == pytest.approx(box["width"], abs=1)
+    assert (measured["window_height"], measured["pixel_ratio"]) == (LAPTOP["height"], 2)
+
+
+def test_a_broken_image_cannot_be_answered_until_it_loads(study, visit):
+    visitor = visit(study)
+    tab = visitor.view
+    tab.route("**/images/*", lambda route: route.fulfill(body=b"\x89PNG", content_type="image/png"))
+    visitor.click("Start")
+
+    visitor.sees("Waiting for the connection")
+    assert tab.locator("input, button").count() == 0
+    tab.unroute("**/images/*")
+    assert visitor.at_trial(1)
+
+
+def test_the_network_drops_and_each_answer_is_stored_once_before_any_code(
+    study, visit, stored_answers
+):
+    before = len(stored_answers(study))
+    visitor = visit(study)
+    tab = visitor.view
+    visitor.click("Start")
+
+    def lose_the_reply(route):
+        route.fetch()
+        route.abort()
+
+    tab.route("**/response", lose_the_reply, times=1)
+    visitor.answer(1, panel=3)
+    visitor.at_trial(2)
+    tab.context.set_offline(True)
+    visitor.answer(2, panel=4)
+    visitor.sees("Waiting for the connection")
+    assert tab.locator(".code").count() == 0
+    tab.context.set_offline(False)
+
+    assert visitor.code()
+    assert [row.choice for row in stored_answers(study)[before:]] == [[3], [4]]
+    expect(tab.locator("#connection")).to_be_empty()
+
+
+@pytest.mark.parametrize("status", [429, 500, 503])
+def test_a_failed_write_is_tried_again(study, visit, stored_answers, status):
+    visitor = visit(study)
+    visitor.view.route("**/response", lambda route: route.fulfill(status=status), times=1)
+    visitor.click("Start")
+
+    visitor.answer(1, panel=status % 20 + 1)
+
+    visitor.at_trial(2)
+    assert stored_answers(study)[-1].choice == [status % 20 + 1]
