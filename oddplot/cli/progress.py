@@ -1,16 +1,30 @@
 """Progress bars. They go to standard error, and only to a terminal."""
 
 import sys
-from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, TypeVar
 
 import click
+
+if TYPE_CHECKING:
+    from click._termui_impl import ProgressBar
 
 Item = TypeVar("Item")
 
 
+def bar(label: str, count: int) -> "ProgressBar[int]":
+    hidden = not (count and sys.stderr.isatty())
+    return click.progressbar(
+        length=count, label=f"{label:<8}", hidden=hidden, show_pos=True, file=sys.stderr
+    )
+
+
 def shown(label: str, items: Iterable[Item], count: int) -> Iterator[Item]:
-    with click.progressbar(
-        items, count, f"{label:<9}", hidden=not count, show_pos=True, file=sys.stderr
-    ) as bar:
-        yield from bar
+    with bar(label, count) as progress:
+        for item in items:
+            yield item
+            progress.update(1)
+
+
+def counting(label: str) -> Callable[[Sequence[str]], Iterator[str]]:
+    return lambda items: shown(label, items, len(items))

@@ -31,7 +31,7 @@ def render(file: DefinitionFile, seed: int, out: Path) -> None:
         out.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=out, prefix=".drawing-") as folder:
             _work = (file, seed, Path(folder))
-            answers = list(shown("Drawing", _draw_all(len(names)), len(names)))
+            answers = list(shown("Lineups", _draw_all(len(names)), len(names)))
             with Path(folder, ANSWERS).open("w", encoding="utf-8", newline="") as table:
                 rows = zip(map(guard, names), answers, strict=True)
                 csv.writer(table, lineterminator="\n").writerows([("lineup", "data_panel"), *rows])

@@ -2,54 +2,54 @@
 
 import contextlib
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from http import HTTPStatus
 from pathlib import Path
 
-from oddplot.cli.client import Client, Json
-from oddplot.cli.progress import shown
+import click
+
+from oddplot.cli.client import Client, Json, Refused
+from oddplot.cli.progress import counting
 from oddplot.definition.files import DefinitionFile, load
 from oddplot.errors import InputError, within
+from oddplot.pictures import Findings
 
-# Enough to keep the server's cores busy while other pictures are on their way.
-_PICTURES_AT_ONCE = 4
+_BAD_FILE = (HTTPStatus.REQUEST_ENTITY_TOO_LARGE, HTTPStatus.UNPROCESSABLE_ENTITY)
 
 
 def upload_definition(client: Client, path: Path) -> Json:
     """Check a definition file, upload what it names, and return it as the API takes it."""
-    with uploaded(client, load(path)) as definition:
+    with uploaded(client, path) as (_, definition):
         return definition
 
 
 @contextlib.contextmanager
-def uploaded(client: Client, file: DefinitionFile) -> Iterator[Json]:
-    """If the server refuses anything within the block, the files new to it are deleted again."""
+def uploaded(client: Client, path: Path) -> Iterator[tuple[DefinitionFile, Json]]:
+    """On a refusal, here or in the block, the pictures that were new to the server are deleted."""
     added: list[str] = []
 
-    def send(collection: str, name: str, data: bytes, **parameters: object) -> str:
-        with within(name):
-            reply = client.call("POST", collection, content=data, params=parameters)
-        if reply.get("new"):
-            added.append(f"{collection}/{reply['id']}")
-        return str(reply["id"])
-
-    def send_picture(reference: str) -> str:
-        name = file.inputs.pictures[reference].name
-        return send("/v1/pictures", name, file.inputs.picture_file(reference))
+    def send_picture(data: bytes) -> Findings:
+        try:
+            picture = client.call("POST", "/v1/pictures", content=data)
+        except InputError as error:
+            if isinstance(error, Refused) and error.problem.get("status") in _BAD_FILE:
+                raise InputError(str(error).removeprefix("file: ")) from None
+            # A wrong key or a lost connection is no fault of this picture's.
+            raise click.ClickException(str(error)) from None
+        if picture["new"]:
+            added.append(picture["id"])
+        return Findings(**picture)
 
     try:
+        file = load(path, progress=counting("Pictures"), examine=send_picture)
         ids = {}
         for reference, table in file.inputs.tables.items():
             options = table.options.model_dump(mode="json", exclude_defaults=True)
-            ids[reference] = send("/v1/datasets", table.name, table.data, **options)
-        pool = ThreadPoolExecutor(_PICTURES_AT_ONCE)
-        try:
-            sent = pool.map(send_picture, file.inputs.pictures)
-            list(shown("Uploading", sent, len(file.inputs.pictures)))
-        finally:
-            pool.shutdown(cancel_futures=True)
-        yield file.with_ids(ids)
+            with within(table.name):
+                dataset = client.call("POST", "/v1/datasets", content=table.data, params=options)
+            ids[reference] = dataset["id"]
+        yield file, file.with_ids(ids)
     except InputError:
-        for path in added:
+        for picture_id in added:
             with contextlib.suppress(InputError):
-                client.call("DELETE", path)
+                client.call("DELETE", f"/v1/pictures/{picture_id}")
         raise

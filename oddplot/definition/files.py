@@ -1,24 +1,20 @@
 """A definition file, folder or archive, read and checked together with every file that it names."""
 
-import functools
 import hashlib
 import json
-import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-from PIL import Image
 from pydantic import BaseModel
 
 from oddplot import pictures
 from oddplot.definition.design import Design, Member, plan_design
 from oddplot.definition.documents import MAX_DEFINITION_BYTES, read_document
+from oddplot.definition.examining import Examine, ExaminedInputs, Progress
 from oddplot.definition.experiment import (
     MAX_LINEUPS,
     CheckedLineup,
@@ -28,7 +24,13 @@ from oddplot.definition.experiment import (
 )
 from oddplot.definition.manifest import Entry, read_manifest
 from oddplot.definition.places import Place
-from oddplot.definition.references import MAX_TABLE_BYTES, FileInputs, map_datasets, table_at
+from oddplot.definition.references import (
+    MAX_TABLE_BYTES,
+    FileInputs,
+    map_datasets,
+    noting,
+    table_at,
+)
 from oddplot.errors import Fault, InputError, LimitError, within
 from oddplot.lineups.base import LineupSpec
 from oddplot.spec import parse
@@ -36,11 +38,6 @@ from oddplot.stats.lineup import Role
 from oddplot.tables import find_column, read_table
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
-
-Progress = Callable[[Sequence[str]], Iterable[str]]
-"""Hands back the references of the pictures, and may show how far it has come."""
-Keep = Callable[[str, bytes, list[str]], object]
-"""Takes a picture's reference, its cleaned PNG and the notes on it."""
 
 
 class DefinitionSummary(BaseModel):
@@ -82,52 +79,39 @@ def fingerprint(document: Mapping[str, Any]) -> str:
     return hashlib.sha256(json.dumps(document).encode()).hexdigest()
 
 
-def load(path: Path, progress: Progress = iter) -> DefinitionFile:
-    """Read a definition file, a manifest, or a folder or zip archive that holds either."""
-    place = Place.on_disk(path)
-    if place.suffix == ".zip" and place.is_file:
-        place = place.as_archive()
-    elif not path.is_dir() and not place.is_file:
-        raise InputError(f"there is no file or folder {path}")
-    return load_place(place, progress=progress)
-
-
-def load_place(
-    place: Place, *, progress: Progress = iter, keep: Keep | None = None
+def load(
+    source: Path | Place, *, progress: Progress = iter, examine: Examine = pictures.examine
 ) -> DefinitionFile:
-    """Raises one InputError that lists every bad entry, row and file."""
-    document, folder = _document_at(place)
+    """Read a definition file, a manifest, or a folder or zip archive that holds either.
+
+    One InputError lists every bad entry, row and file.
+    """
+    document, folder = _document_at(Place.opened(source) if isinstance(source, Path) else source)
     notes: list[str] = []
     faults: list[Fault] = []
-    entries = _entries(document.pop("lineups", None), folder, notes, faults)
     inputs = FileInputs()
-    specs = [_parse_entry(entry, inputs, folder) for entry in entries]
-    notes += [
-        f"{f.name}: {note}"
-        for f in inputs.tables.values()
-        for note in getattr(f.table.summary, "notes", [])
-    ]
-    examined = _Examined(inputs, progress, keep, notes)
-    parsed = [(entry, spec) for entry, spec in zip(entries, specs, strict=True) if spec]
-    checked = _check_entries(parsed, examined)
-
+    entries = _entries(document.pop("lineups", None), folder, notes, faults)
+    parsed = [(entry, spec) for entry in entries if (spec := _parse_entry(entry, inputs, folder))]
     if isinstance(document.get("allocation"), str | Mapping):
-        try:
-            with within("allocation"):
-                document["allocation"] = _read_allocation(document.pop("allocation"), folder)
-        except InputError as error:
-            faults += error.faults
+        with noting(faults, "allocation"):
+            document["allocation"] = _read_allocation(document.pop("allocation"), folder)
     try:
         definition = parse(Definition, {**document, "lineups": [spec for _, spec in parsed]})
     except InputError as error:
         faults += [fault for fault in error.faults if fault.field != "lineups"]
+
+    # Nothing is stored for a file that is already known to be refused.
+    refused = faults or len(parsed) < len(entries)
+    examined = ExaminedInputs(inputs, pictures.examine if refused else examine, progress)
+    checked = _check_entries(parsed, examined)
     faults += [entry.locate(fault) for entry in entries for fault in entry.faults]
     if faults:
         raise InputError.listing(faults)
 
     members = [Member.of(lineup) for lineup in checked]
     design = plan_design(definition.study, members, definition.allocation)
-    return DefinitionFile(definition, inputs, checked, design, notes)
+    notes += [f"{f.name}: {note}" for f in inputs.tables.values() for note in f.table.summary.notes]
+    return DefinitionFile(definition, inputs, checked, design, notes + examined.notes)
 
 
 def _document_at(place: Place) -> tuple[dict[str, Any], Place]:
@@ -202,55 +186,8 @@ def _parse_entry(entry: Entry, inputs: FileInputs, folder: Place) -> LineupSpec 
     return None if entry.faults else spec
 
 
-class _Examined:
-    """The inputs, with every picture decoded once, on all cores.
-
-    Checks need only a picture's size, so they get a blank one: encoding is what takes time.
-    """
-
-    def __init__(
-        self, inputs: FileInputs, progress: Progress, keep: Keep | None, notes: list[str]
-    ) -> None:
-        self._inputs = inputs
-        self._sizes: dict[str, tuple[int, int]] = {}
-        self._faults: dict[str, str] = {}
-
-        def examine(reference: str) -> tuple[tuple[int, int], bytes, list[str]]:
-            image, remarks = pictures.decode(inputs.picture_file(reference))
-            return image.size, pictures.encode(image) if keep else b"", remarks
-
-        pool = ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), 8))
-        try:
-            pending = {reference: pool.submit(examine, reference) for reference in inputs.pictures}
-            for reference in progress(list(pending)):
-                name = inputs.pictures[reference].name
-                try:
-                    self._sizes[reference], png, remarks = pending.pop(reference).result()
-                except InputError as error:
-                    self._faults[reference] = f"{name} {error}"
-                    continue
-                notes += [f"{name}: {remark}" for remark in remarks]
-                if keep:
-                    keep(reference, png, remarks)
-        finally:
-            pool.shutdown(cancel_futures=True)
-
-    def table(self, reference: str) -> pd.DataFrame:
-        return self._inputs.table(reference)
-
-    def picture(self, reference: str) -> bytes:
-        if reference in self._faults:
-            raise InputError(self._faults[reference])
-        return _blank(self._sizes[reference])
-
-
-@functools.lru_cache(maxsize=16)
-def _blank(size: tuple[int, int]) -> bytes:
-    return pictures.encode(Image.new("1", size))
-
-
 def _check_entries(
-    parsed: Sequence[tuple[Entry, LineupSpec]], inputs: _Examined
+    parsed: Sequence[tuple[Entry, LineupSpec]], inputs: ExaminedInputs
 ) -> list[CheckedLineup]:
     try:
         return check_lineups([spec for _, spec in parsed], inputs)

@@ -69,7 +69,7 @@ def read_manifest(entry: Mapping[str, Any], folder: Place, notes: list[str]) -> 
     if not isinstance(shared_factors := shared.pop("factors", {}), dict):
         raise InputError("should be an object with named fields", "factors")
 
-    remarks = list(getattr(table.summary, "notes", []))
+    remarks = list(table.summary.notes)
     if find_column(frame.columns, "obs_plot_location") == headers["data_panel"]:
         frame = _in_our_terms(frame, headers["data_panel"], remarks)
         headers = _find_headers(frame)

@@ -144,15 +144,18 @@ class Place:
     path: PurePosixPath
 
     @classmethod
-    def on_disk(cls, path: Path) -> Self:
-        return cls(_Disk(), PurePosixPath(path.absolute()))
+    def opened(cls, path: Path) -> Self:
+        """A file or folder on the disk; for a zip archive, the folder that it holds."""
+        place = cls(_Disk(), PurePosixPath(path.absolute()))
+        if place.is_file and place.suffix == ".zip":
+            return cls.in_archive(place.read(MAX_ARCHIVE_BYTES))
+        if not place.is_file and not path.is_dir():
+            raise InputError(f"there is no file or folder {path}")
+        return place
 
     @classmethod
     def in_archive(cls, data: bytes) -> Self:
         return cls(_Archive(data), _ARCHIVE)
-
-    def as_archive(self) -> Self:
-        return self.in_archive(self.read(MAX_ARCHIVE_BYTES))
 
     def __str__(self) -> str:
         return str(self.path).removeprefix(f"{_ARCHIVE}/")
@@ -200,6 +203,8 @@ class Place:
         size = self.tree.size(self.path)
         if size is None:
             raise InputError(f"there is no file {self}")
+        if size == 0:
+            raise InputError(f"{self.name} is empty")
         if size > limit:
             raise LimitError(f"{self.name} is larger than the limit of {limit // 2**20} MiB")
         try:

@@ -41,7 +41,8 @@ class FileInputs:
         return self.tables[reference].table.frame
 
     def picture(self, reference: str) -> bytes:
-        return pictures.encode(pictures.decode(self.picture_file(reference)).image)
+        image, _ = pictures.decode(self.picture_file(reference))
+        return pictures.encode(image)
 
     def picture_file(self, reference: str) -> bytes:
         return self.pictures[reference].read(pictures.MAX_PICTURE_BYTES)
@@ -50,21 +51,13 @@ class FileInputs:
         """A lineup's entry with digests for its paths, and the faults of those that have none."""
         faults: list[Fault] = []
 
-        @contextmanager
-        def noting(field: str) -> Iterator[None]:
-            try:
-                with within(field):
-                    yield
-            except InputError as error:
-                faults.extend(error.faults)
-
         def table(holder: dict[str, Any], field: str) -> None:
             written, holder["dataset"] = holder["dataset"], "unread"
-            with noting(field):
+            with noting(faults, field):
                 holder["dataset"] = self._add_table(*table_at(written, holder, folder))
 
         def picture(written: Any, field: str) -> str:
-            with noting(field):
+            with noting(faults, field):
                 return self._add_picture(_place(written, folder))
             return "unread"
 
@@ -73,7 +66,7 @@ class FileInputs:
             case {"image": written}:
                 entry["image"] = picture(written, "image")
             case {"panel_images": dict(panels)}:
-                with noting("panel_images"):
+                with noting(faults, "panel_images"):
                     panels.update(_with_folder_listed(panels, folder))
                 for kind, written in panels.items():
                     if kind in ("data", "nulls") and written is not None:
@@ -95,6 +88,16 @@ class FileInputs:
         digest = pictures.picture_id(place.read(pictures.MAX_PICTURE_BYTES))
         self.pictures.setdefault(digest, place)
         return digest
+
+
+@contextmanager
+def noting(faults: list[Fault], field: str) -> Iterator[None]:
+    """Add the block's faults to the list instead of raising them."""
+    try:
+        with within(field):
+            yield
+    except InputError as error:
+        faults += error.faults
 
 
 def map_datasets(node: Any, change: Callable[[dict[str, Any], str], None], at: str = "") -> Any:

@@ -3,10 +3,21 @@
 from oddplot.pictures.cleaning import (
     MAX_PICTURE_BYTES,
     SUFFIXES,
+    Findings,
     decode,
     encode,
+    examine,
     picture_id,
     size_of,
 )
 
-__all__ = ["MAX_PICTURE_BYTES", "SUFFIXES", "decode", "encode", "picture_id", "size_of"]
+__all__ = [
+    "MAX_PICTURE_BYTES",
+    "SUFFIXES",
+    "Findings",
+    "decode",
+    "encode",
+    "examine",
+    "picture_id",
+    "size_of",
+]

@@ -3,12 +3,12 @@
 import hashlib
 import io
 import struct
-from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageCms, ImageFile, ImageOps
 from PIL.JpegImagePlugin import JpegImageFile
 from PIL.PngImagePlugin import PngImageFile
+from pydantic import BaseModel
 
 from oddplot.errors import InputError, LimitError
 from oddplot.pictures.svg import rasterise
@@ -22,17 +22,24 @@ _FORMATS = {b"\x89PN": PngImageFile, b"\xff\xd8\xff": JpegImageFile}
 _DAMAGED = (OSError, SyntaxError, ValueError, EOFError, struct.error, ImageCms.PyCMSError)
 
 
-class Decoded(NamedTuple):
-    image: Image.Image
+class Findings(BaseModel):
+    width: int
+    height: int
     notes: list[str]
-    """What the file shows that the image lacks."""
+    """What the file shows that the cleaned picture lacks."""
 
 
 def picture_id(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
 
 
-def decode(data: bytes) -> Decoded:
+def examine(data: bytes) -> Findings:
+    image, notes = decode(data)
+    return Findings(width=image.width, height=image.height, notes=notes)
+
+
+def decode(data: bytes) -> tuple[Image.Image, list[str]]:
+    """The picture, and notes on what it lacks."""
     if len(data) > MAX_PICTURE_BYTES:
         raise LimitError(f"is larger than the limit of {MAX_PICTURE_BYTES // 2**20} MiB")
     notes: list[str] = []
@@ -46,7 +53,7 @@ def decode(data: bytes) -> Decoded:
                 f"has {image.width:,} × {image.height:,} pixels, and the limit is {MAX_PIXELS:,}"
                 f" in all and {MAX_SIDE:,} a side; save it at a lower resolution"
             )
-        return Decoded(_as_displayed(image), notes)
+        return _as_displayed(image), notes
     except LimitError:
         raise
     except _DAMAGED as error:
@@ -55,7 +62,7 @@ def decode(data: bytes) -> Decoded:
 
 def encode(image: Image.Image) -> bytes:
     png = io.BytesIO()
-    image.save(png, "PNG", compress_level=3)
+    image.save(png, "PNG", compress_level=2)
     return png.getvalue()
 
 
@@ -80,8 +87,6 @@ def _as_displayed(file: ImageFile.ImageFile) -> Image.Image:
         image = _in_srgb(image, ImageCms.ImageCmsProfile(io.BytesIO(profile)))
     if image.mode == "CMYK":
         image = image.convert("RGB")
-    # A copy is a plain image, which no longer knows its file.
-    image = image.copy() if image is file else image
     image.info = {}
     return image
 

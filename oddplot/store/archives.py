@@ -1,11 +1,12 @@
 """Making an experiment of a zip archive."""
 
+import threading
 from functools import partial
 
 from sqlalchemy import Connection
 
 from oddplot.definition.experiment import Definition
-from oddplot.definition.files import fingerprint, load_place
+from oddplot.definition.files import fingerprint, load
 from oddplot.definition.places import Place
 from oddplot.spec import parse
 from oddplot.store import creation, inputs, pictures
@@ -13,7 +14,8 @@ from oddplot.store import creation, inputs, pictures
 
 def import_archive(db: Connection, archive: bytes, *, again: bool) -> tuple[str, list[str]]:
     """The experiment's id, and notes on what was left out in reading."""
-    file = load_place(Place.in_archive(archive), keep=partial(pictures.add, db))
+    store = partial(pictures.add, db, turn=threading.Lock())
+    file = load(Place.in_archive(archive), examine=store)
     document = file.with_ids(
         {
             reference: inputs.add_dataset(db, table.data, table.options).id

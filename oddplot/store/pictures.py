@@ -1,38 +1,46 @@
 """Uploaded pictures, which are stored only once cleaned."""
 
 from collections.abc import Collection
+from contextlib import AbstractContextManager, nullcontext
 
-from pydantic import BaseModel
 from sqlalchemy import CompoundSelect, Connection, delete, func, select, text, union
 from sqlalchemy.dialects.postgresql import insert
 
-from oddplot.pictures import size_of
+from oddplot.pictures import Findings, decode, encode, picture_id, size_of
 from oddplot.store.errors import Conflict, NotFound
 from oddplot.store.schema.experiments import lineups
 from oddplot.store.schema.inputs import pictures
 
+_ALONE = nullcontext()
 
-class Picture(BaseModel):
+
+class Picture(Findings):
     id: str
-    width: int
-    height: int
     new: bool
-    """False if the same bytes were uploaded before."""
-    notes: list[str]
-    """What the file shows that the stored picture lacks."""
+    """False if the same bytes were uploaded before. Only a new picture has `notes`."""
 
 
-def add(db: Connection, picture_id: str, png: bytes, notes: list[str]) -> Picture:
-    added = insert(pictures).values(id=picture_id, png=png).on_conflict_do_nothing()
-    new = db.scalar(added.returning(pictures.c.id)) is not None
-    width, height = size_of(png)
-    return Picture(id=picture_id, width=width, height=height, new=new, notes=notes)
-
-
-def png_of(db: Connection, picture_id: str) -> bytes:
-    png = db.scalar(select(pictures.c.png).where(pictures.c.id == picture_id))
+def add(db: Connection, data: bytes, turn: AbstractContextManager[object] = _ALONE) -> Picture:
+    """Threads that share `db` pass one lock as `turn`, and clean their pictures side by side."""
+    digest = picture_id(data)
+    with turn:
+        png = db.scalar(select(pictures.c.png).where(pictures.c.id == digest))
+    notes: list[str] = []
+    new = False
     if png is None:
-        raise NotFound(f"There is no picture {picture_id!r}.")
+        image, notes = decode(data)
+        png = encode(image)
+        added = insert(pictures).values(id=digest, png=png).on_conflict_do_nothing()
+        with turn:
+            new = db.scalar(added.returning(pictures.c.id)) is not None
+    width, height = size_of(png)
+    return Picture(id=digest, width=width, height=height, new=new, notes=notes)
+
+
+def png_of(db: Connection, digest: str) -> bytes:
+    png = db.scalar(select(pictures.c.png).where(pictures.c.id == digest))
+    if png is None:
+        raise NotFound(f"There is no picture {digest!r}.")
     return bytes(png)
 
 
@@ -40,9 +48,9 @@ def used_by(db: Connection, experiment_id: str) -> list[str]:
     return list(db.scalars(_in_use(experiment_id)))
 
 
-def remove(db: Connection, picture_id: str) -> None:
-    if not remove_unused(db, [picture_id]):
-        png_of(db, picture_id)
+def remove(db: Connection, digest: str) -> None:
+    if not remove_unused(db, [digest]):
+        png_of(db, digest)
         raise Conflict("picture-in-use", "A lineup shows this picture. Delete its experiment.")
 
 

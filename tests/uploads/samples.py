@@ -34,10 +34,8 @@ def opened(png):
 
 
 def svg(content, root='viewBox="0 0 100 100"'):
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" {root}>'
-        f"{content}</svg>"
-    ).encode()
+    namespaces = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
+    return f"<svg {namespaces} {root}>{content}</svg>".encode()
 
 
 def written(folder, files):

@@ -14,7 +14,7 @@ WHITE, RED = (255, 255, 255), (255, 0, 0)
 
 
 def clean(data):
-    return encode(decode(data).image)
+    return encode(decode(data)[0])
 
 
 def chunks(png):

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from tests.support.files import public_data
+from tests.support.researcher import Study
 
 
 def test_the_published_lineups_and_answers_give_the_reference_p_values(api):
@@ -22,10 +23,13 @@ def test_the_published_lineups_and_answers_give_the_reference_p_values(api):
             "data_panel": int(recorded.data_panel.iloc[0]),
             "plot": {"type": "box", "x": "group", "y": "residual"},
         }
-        studies[name] = api.open_study([lineup], evaluations_per_lineup=len(recorded))
-        for row in recorded.itertuples():
-            choice = [int(panel) for panel in row.choice.split(";")]
-            studies[name].arrive(row.observer).answer(choice)
+        created = api.create({"lineups": [lineup], "evaluations_per_lineup": len(recorded)})
+        studies[name] = Study(api, created)
+
+    for name, study in studies.items():
+        api.wait_until_drawn(study.id)
+        for row in first_answers[first_answers.lineup == name].itertuples():
+            study.arrive(row.observer).answer([int(panel) for panel in row.choice.split(";")])
 
     assert len(studies) == 12
     for name, study in studies.items():

@@ -19,7 +19,7 @@ lineups:
   - {{name: image, image: a.svg, data_panel: [2, 5]}}
   - {{name: blank, image: b.png}}
   - {{name: pictures, panel_images: {{data: c.png, nulls: [b.png, d.png]}}}}
-  - {{name: table, panel_data: {{dataset: panels.csv}}, data_panel: 2, plot: {{type: jitter, y: y}}}}
+  - {{name: long, panel_data: {{dataset: panels.csv}}, data_panel: 2, plot: {{type: jitter, y: y}}}}
 """
 
 

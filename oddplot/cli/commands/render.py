@@ -17,10 +17,10 @@ def render(file: Path, out: Path) -> None:
     # As in the render worker: threads would compete for cores, and could round differently.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from oddplot.cli import rendering
-    from oddplot.cli.progress import shown
+    from oddplot.cli.progress import counting
     from oddplot.definition.files import load
 
-    loaded = load(file, lambda pictures: shown("Checking", pictures, len(pictures)))
+    loaded = load(file, progress=counting("Pictures"))
     for note in loaded.notes:
         click.echo(f"Note: {note}", err=True)
     seed = loaded.definition.seed_or_secret()

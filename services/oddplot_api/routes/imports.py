@@ -2,7 +2,7 @@
 
 from flask import Response
 
-from oddplot.definition.files import DefinitionSummary, load_place
+from oddplot.definition.files import DefinitionSummary, load
 from oddplot.definition.places import Place
 from oddplot.spec import Spec
 from oddplot.store import archives, experiments
@@ -37,7 +37,7 @@ def import_archive(query: ArchiveOptions) -> Response:
     A refusal lists every bad row and stores nothing. The same files give the same experiment.
     """
     if query.dry_run:
-        return reply(load_place(Place.in_archive(uploaded_file())).summary)
+        return reply(load(Place.in_archive(uploaded_file())).summary)
     with transaction() as db:
         experiment_id, notes = archives.import_archive(db, uploaded_file(), again=query.again)
         experiment = experiments.describe(db, experiment_id)

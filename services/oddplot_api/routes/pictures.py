@@ -4,7 +4,6 @@ from flask import Response
 from pydantic import BaseModel
 
 from oddplot.errors import within
-from oddplot.pictures import decode, encode, picture_id
 from oddplot.store import pictures
 from oddplot.store.database import snapshot, transaction
 from oddplot.web.app import blueprint
@@ -33,11 +32,8 @@ def upload_picture() -> Response:
     The same bytes give the same id.
     """
     data = uploaded_file()
-    with within("file"):
-        image, notes = decode(data)
-    png = encode(image)
-    with transaction() as db:
-        return reply(pictures.add(db, picture_id(data), png, notes), 201)
+    with transaction() as db, within("file"):
+        return reply(pictures.add(db, data), 201)
 
 
 @api.get("/v1/pictures/<id>", responses={200: PNG_REPLY})
