@@ -41,5 +41,5 @@ class Bar(ColouredPlot):
             return counts
         values = finite(panels, self.y, "y")
         # Divided first, so that no sum overflows.
-        rows = values.shape[1]
+        rows: int = values.shape[1]
         return tally(groups.codes, len(groups), values / rows) / counts * rows

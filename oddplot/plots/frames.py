@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 from PIL import Image, ImageDraw, ImageFont
 
+from oddplot.panels import Floats
 from oddplot.plots.canvas import AXIS_HEIGHT, LEGEND_HEIGHT, Grid
 from oddplot.plots.colours import GROUP_COLOURS, INK, WHITE
 from oddplot.plots.marks import MARGIN
@@ -79,7 +80,7 @@ def _ticks(axis: Axis, pixels: float) -> list[tuple[float, str]]:
         ticks = [((index + 0.5) / count, text) for index, text in enumerate(axis.categories)]
         ticks = ticks[:: int(count * 20 / pixels) + 1]
     else:
-        values = _round_values(axis, max(2, int(pixels / 42)))
+        values = _round_values(axis, max(2, int(pixels / 34)))
         digits = next(
             (n for n in range(5, 17) if len({f"{v:.{n}g}" for v in values}) == len(values)), 17
         )
@@ -88,17 +89,20 @@ def _ticks(axis: Axis, pixels: float) -> list[tuple[float, str]]:
     return [(MARGIN + at * (1 - 2 * MARGIN), text) for at, text in ticks if -0.01 <= at <= 1.01]
 
 
-def _round_values(axis: Axis, count: int) -> np.ndarray:
-    locator = MaxNLocator(count, steps=[1, 2, 5, 10], integer=axis.log and axis.high - axis.low > 2)
-    low, high = np.clip([axis.low, axis.high], -1e300, 1e300)
+def _round_values(axis: Axis, count: int) -> Floats:
+    def nice(low: float, high: float, *, whole: bool = False) -> Floats:
+        locator = MaxNLocator(count, steps=[1, 2, 5, 10], integer=whole)
+        # Adding zero turns −0 into 0.
+        return np.array(locator.tick_values(*np.clip([low, high], -1e300, 1e300)), float) + 0.0
+
     if not axis.log:
-        return np.asarray(locator.tick_values(low, high)) + 0.0
-    low, high = np.clip([low, high], -300, 300)
+        return nice(axis.low, axis.high)
+    low, high = np.clip([axis.low, axis.high], -300, 300)
     if high - low > 2:
-        return np.asarray(10 ** locator.tick_values(low, high).clip(-300, 300))
+        return 10 ** nice(low, high, whole=True).clip(-300, 300)
     if high - low > 1:
         return np.outer(10 ** np.arange(np.floor(low), high), [1, 3]).ravel()
-    values = np.asarray(locator.tick_values(10**low, 10**high))
+    values = nice(10**low, 10**high)
     return values[values > 0]
 
 

@@ -55,5 +55,5 @@ def _mixed_points(
         common = common[::-1]
         for group in common:
             yield Points(across, np.where(codes == group, up, np.nan), colours[group], rows)
-    for group in np.flatnonzero(rare):
+    for group in np.flatnonzero(rare).tolist():
         yield Points(x, groups.only(group, y), colours[group], rows * RARE)

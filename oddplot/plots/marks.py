@@ -12,6 +12,7 @@ from matplotlib.backend_bases import GraphicsContextBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
+from numpy.typing import NDArray
 
 from oddplot.panels import Floats
 from oddplot.plots.colours import INK, Colour
@@ -20,6 +21,8 @@ from oddplot.plots.colours import INK, Colour
 MARGIN = 0.05
 # The side of a panel, in pixels, for which the sizes of marks are given.
 USUAL_SIDE = 180
+# In vertices.
+LONG_LINE = 300
 
 
 class Surface:
@@ -77,7 +80,7 @@ class Points:
 
 @dataclass(frozen=True)
 class Lines:
-    """A line through the vertices, broken at each NaN."""
+    """Lines through the vertices, each from left to right, with a NaN between them."""
 
     x: Floats
     y: Floats
@@ -96,12 +99,13 @@ class Lines:
 
     def paint(self, surface: Surface, panel: int) -> None:
         pen = surface.pen(self.colour, self.width, crisp=self.crisp)
-        vertices = _vertices(self.x, self.y, panel)
         columns = surface.inner[0]
-        if len(vertices) > 2 * columns and (outline := _envelope(vertices, columns)) is not None:
-            surface.renderer.draw_path(pen, _path(outline), surface.to_pixels, _rgba(self.colour))
-        else:
-            surface.renderer.draw_path(pen, _path(vertices), surface.to_pixels)
+        for vertices in _long_lines_apart(_vertices(self.x, self.y, panel)):
+            if len(vertices) > 2 * columns and not np.isnan(vertices).any():
+                path, fill = _path(_envelope(vertices, columns)), _rgba(self.colour)
+            else:
+                path, fill = _path(vertices), None
+            surface.renderer.draw_path(pen, path, surface.to_pixels, fill)
 
 
 @dataclass(frozen=True)
@@ -148,21 +152,21 @@ class Cells:
     colour: Colour
 
     @cached_property
-    def _packed(self) -> np.ndarray:
-        """Each cell's RGBA as one integer, top row first."""
+    def _tints(self) -> NDArray[np.uint32]:
+        """The RGBA of 256 shades, each as one integer."""
         tints = 255 - (255 - np.array([*self.colour, 255])) * np.linspace(0, 1, 256)[:, None]
-        packed = tints.round().astype(np.uint8).view(np.uint32).ravel()
-        return np.asarray(packed[(self.shades[:, ::-1] * 255).astype(np.intp)])
+        return np.asarray(tints.round(), np.uint8).view(np.uint32).ravel()
 
     def paint(self, surface: Surface, panel: int) -> None:
-        cells = self._packed[panel % len(self._packed)]
         pixels = surface.pixels.view(np.uint32)[..., 0]
-        rows, columns = (
-            np.rint(size * np.linspace(MARGIN, 1 - MARGIN, count + 1)).astype(np.intp)
-            for size, count in zip(pixels.shape, cells.shape, strict=True)
-        )
-        enlarged = cells.repeat(np.diff(columns), axis=1).repeat(np.diff(rows), axis=0)
-        pixels[rows[0] : rows[-1], columns[0] : columns[-1]] = enlarged
+        top, left = (round(size * MARGIN) for size in pixels.shape)
+        inner = pixels[top:-top, left:-left]
+        shades = (self.shades[panel % len(self.shades), ::-1] * 255).astype(np.uint8)
+        for axis in (1, 0):
+            # This repeats a cell over its pixels, or keeps the darkest of a pixel's cells.
+            cells = np.arange(inner.shape[axis]) * shades.shape[axis] // inner.shape[axis]
+            shades = np.maximum.reduceat(shades, cells, axis)
+        inner[:] = self._tints.take(shades)
 
 
 Mark = Points | Lines | Shapes | Cells
@@ -186,19 +190,31 @@ def _path(vertices: Floats, codes: np.ndarray | None = None) -> Path:
     return path
 
 
-def _envelope(vertices: Floats, columns: float) -> Floats | None:
-    """The outline of what a dense line covers, if it runs unbroken from left to right.
+def _long_lines_apart(vertices: Floats) -> list[Floats]:
+    """Short lines are quicker to paint as one path, and long ones singly."""
+    if len(vertices) <= LONG_LINE:
+        return [vertices]
+    drawn = ~np.isnan(vertices[:, 0] + vertices[:, 1])
+    ends = np.flatnonzero(np.diff(drawn, prepend=False, append=False)).reshape(-1, 2)
+    if drawn.sum() <= LONG_LINE * len(ends):
+        return [vertices]
+    return [vertices[start:stop] for start, stop in ends]
+
+
+def _envelope(vertices: Floats, columns: float) -> Floats:
+    """The outline of what a dense line covers.
 
     Stroking every zigzag within one column of pixels would be slow and would show no more.
     """
-    x, y = vertices[: np.count_nonzero(~np.isnan(vertices[:, 1]))].T
-    if len(x) < 2 or not (x[1:] >= x[:-1]).all() or np.isnan(y).any():
-        return None
-    starts = np.unique(np.searchsorted(x, np.arange(x[0], x[-1], 1 / columns)))
-    if len(starts) < 2:
-        return None
+    x, y = vertices.T
+    column = (x * columns).astype(np.intp)
+    starts = np.flatnonzero(np.append(True, column[1:] != column[:-1]))
     ends = np.append(starts[1:], len(x)) - 1
-    middle = (x[starts] + x[ends]) / 2
-    upper = np.column_stack([middle, np.maximum.reduceat(y, starts)])
-    lower = np.column_stack([middle, np.minimum.reduceat(y, starts)])
-    return np.concatenate([upper, lower[::-1], upper[:1]])
+    upper = vertices[np.column_stack([starts, starts, ends])]
+    upper[:, 1, 0] = (x[starts] + x[ends]) / 2
+    lower = upper.copy()
+    upper[:, 1, 1], lower[:, 1, 1] = np.maximum.reduceat(y, starts), np.minimum.reduceat(y, starts)
+    # Across a gap in x it narrows to the one stroke that is there.
+    gaps = np.concatenate([[True], x[starts[1:]] - x[ends[:-1]] > 1 / columns, [True]])
+    kept = np.column_stack([gaps[:-1], np.ones(len(starts), bool), gaps[1:]])
+    return np.concatenate([upper[kept], lower[kept][::-1]])

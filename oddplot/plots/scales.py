@@ -46,7 +46,7 @@ class Axis:
 
     def place(self, values: Floats | float) -> Floats:
         # Halves, because the range itself may be past the largest float.
-        positions = np.atleast_2d(np.log10(values) if self.log else values) / 2
+        positions: Floats = np.atleast_2d(np.log10(values) if self.log else values) / 2
         positions -= self.low / 2
         positions /= self.high / 2 - self.low / 2
         return positions

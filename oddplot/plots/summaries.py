@@ -84,13 +84,13 @@ class Ranked:
         """How many of each group's rows lie below its given position."""
         keys = np.nan_to_num(positions).clip(-0.25, 1.25) + self.offsets
         found = [row.searchsorted(wanted) for row, wanted in zip(self.keys, keys, strict=True)]
-        return np.array(found) - self.starts
+        return np.asarray(found - self.starts)
 
     def members(self, group: int) -> Floats:
         """One group's sorted positions. A panel with fewer of them repeats its last."""
         sizes = self.counts[:, [group]]
         indices = self.starts[:, [group]] + np.minimum(np.arange(sizes.max()), sizes - 1)
-        return np.take_along_axis(self.keys, indices, axis=1) - self.offsets[group]
+        return np.take_along_axis(self.keys, indices, axis=1) - 2 * group
 
     def quantile(self, share: float) -> Floats:
         """Shaped (panels, groups), by R's default rule."""

@@ -139,6 +139,20 @@ def test_a_dense_line_keeps_a_single_spike():
     assert top[1].max() == 0
 
 
+def test_a_dense_step_function_is_a_line_and_not_an_area():
+    few, many = (
+        ink(drawn(scene_of(panels_of(x=np.repeat([0, 1, 5], rows)), "ecdf", x="x")))[0]
+        for rows in (1, 5000)
+    )
+    assert few.sum() <= many.sum() < 1.5 * few.sum()
+
+
+def test_cells_finer_than_pixels_lose_no_row():
+    x = np.tile([0, 1, 0.5], (20, 1)) + np.outer(np.arange(20) / 200, [0, 0, 1])
+    scene = scene_of(panels_of(x=x, y=[0, 1, 0.5]), "bin2d", x="x", y="y", bins=200)
+    assert (np.count_nonzero(ink(drawn(scene)), axis=(1, 2)) == 3).all()
+
+
 def test_arranged_pictures_keep_their_order_and_shape():
     colours = [(200, 0, 0), (0, 150, 0), (0, 0, 200), (90, 90, 90)]
     png, layout = arrange([Image.new("RGB", (300, 150), colour) for colour in colours], Canvas())
