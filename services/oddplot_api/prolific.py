@@ -7,8 +7,9 @@ from pydantic import BaseModel, ConfigDict
 
 from oddplot.errors import InputError
 from oddplot.store.payments import Participation
-from oddplot.tables import ReadOptions, find_column, read_table
+from oddplot.tables import ReadOptions, find_column
 from oddplot.tables.names import plain_name
+from oddplot.tables.reader import read_body, read_frame
 
 _ID, _STATUS = "Participant id", "Status"
 _AWAITING, _APPROVED = "awaiting_review", "approved"
@@ -39,7 +40,9 @@ class Approvals(BaseModel):
 
 def read_submissions(file: bytes, options: ReadOptions) -> list[tuple[str, str]]:
     """Each submission's participant id and status."""
-    frame = read_table(file, options, as_text=[_ID, _STATUS]).frame
+    body = read_body(file, options)
+    # Nothing is typed: ids can look like numbers, and an age can be CONSENT_REVOKED.
+    frame = read_frame(body, options, as_text=body.cells)
     columns = [find_column(frame.columns, name) for name in (_ID, _STATUS)]
     if None in columns:
         raise InputError(

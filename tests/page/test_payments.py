@@ -87,8 +87,11 @@ def test_prolifics_submissions_are_set_against_our_record(study):
     }
 
 
-def test_an_id_that_looks_like_a_number_stays_an_id(study):
-    reply = approvals(study, "participant_id;status\r\n0012e4;AWAITING_REVIEW\r\n")
+def test_ids_stay_text_and_other_columns_do_not_matter(study):
+    others = [f"{number};RETURNED;{20 + number}" for number in range(9)]
+    rows = ["participant_id;status;Age", "0012e4;AWAITING_REVIEW;CONSENT_REVOKED", *others]
+
+    reply = approvals(study, "\r\n".join(rows))
 
     assert reply.json()["approve"] == ["0012e4"]
 

@@ -32,7 +32,7 @@ export class Ratings {
     return { confidence: ticked(this.scale, "confidence")[0], reason: reasons.join("; ") };
   }
 
-  /** Brings what is still unanswered into view, and asks for it. An empty choice needs no reason. */
+  /** Moves to what is still unanswered, and asks for it. An empty choice needs no reason. */
   askForMissing(choice) {
     const { confidence, reason } = this.values;
     const lacksReason = settings.reasons.length && choice.length && !reason;
