@@ -27,10 +27,17 @@ def analyze_table(
     `evaluations` is K. It, and whatever `settings` sets, override the table's own columns.
     """
     settings = table_settings(frame, settings)
-    lineups = table_lineups(frame, evaluations, fresh_nulls=settings.method == "worst_case")
-    for panels, fresh_nulls in {(lineup.panels, lineup.fresh_nulls) for lineup in lineups}:
+    answered = table_answers(frame, evaluations, fresh_nulls=settings.method == "worst_case")
+    for panels, fresh_nulls in {(lineup.panels, lineup.fresh_nulls) for lineup, _ in answered}:
         settings.check(panels=panels, fresh_nulls=fresh_nulls)
+    return analyze(answered, settings)
 
+
+def table_answers(
+    frame: pd.DataFrame, evaluations: int | None = None, *, fresh_nulls: bool = False
+) -> list[tuple[LineupInfo, list[Answer]]]:
+    """Each evaluated lineup, with the answers that may count."""
+    lineups = table_lineups(frame, evaluations, fresh_nulls=fresh_nulls)
     counted = counted_responses(frame)
     answers: defaultdict[str, list[Answer]] = defaultdict(list)
     names, *picks = (counted[name].tolist() for name in ("lineup", "choice", "data_panel"))
@@ -43,7 +50,7 @@ def analyze_table(
                 " data panel and one pick",
                 "choice",
             )
-    return analyze([(lineup, answers[lineup.name]) for lineup in lineups], settings)
+    return [(lineup, answers[lineup.name]) for lineup in lineups]
 
 
 def counted_responses(frame: pd.DataFrame) -> pd.DataFrame:

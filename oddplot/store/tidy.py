@@ -1,4 +1,4 @@
-"""A tidy table that PostgreSQL filters, groups, pages or streams, whatever its columns are called."""
+"""A tidy table that PostgreSQL filters, groups, pages or streams."""
 
 import operator
 import re

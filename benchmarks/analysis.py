@@ -1,0 +1,196 @@
+"""Time and memory from responses to p-values, for a file and for a live experiment.
+
+python -m benchmarks.analysis [PUBLIC_DATA_FOLDER]
+"""
+
+import io
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.stats import betabinom, binom
+from sqlalchemy import text
+
+from oddplot.cli.client import Client
+from oddplot.stack.throwaway import Stack, throwaway_stack
+from oddplot.stats.response_table import analyze_table
+from oddplot.store import jobs
+from oddplot.store.database import transaction
+from oddplot.tables.responses import read_responses
+
+LINEUPS, K, EACH = 5000, 200, 10
+RESPONSES = LINEUPS * K
+TREES = Path(__file__).parents[1] / "examples" / "data" / "trees.csv"
+
+# Reports the peak of this process alone: `ru_maxrss` would start from that of its parent.
+MEASURED = """
+import atexit, pathlib, sys
+peak = lambda: pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]
+atexit.register(lambda: print(peak(), file=sys.stderr))
+"""
+ANALYZE = "from oddplot.cli import main; main(['analyze', sys.argv[1], '--format=json'])"
+EXPORT = """
+from oddplot.store import database, exports
+from oddplot.tables.writers import FORMATS
+with database.snapshot() as db:
+    rows = exports.response_rows(db, sys.argv[1]).where(sys.argv[3:]).read(db)
+sys.stdout.buffer.writelines(FORMATS[sys.argv[2]].write(rows))
+"""
+EXPORT_WITH_PANDAS = """
+import pandas
+from oddplot.store import database
+quarter = "select * from analytics.responses where mod(lineup_id, 4) = 1"
+pandas.read_sql(quarter, database.engine()).to_csv(sys.stdout)
+"""
+
+# Copies of one drawn lineup, and simulated observers who each answered EACH of them.
+FILL = """
+set local session_replication_role = replica;
+insert into lineups (experiment_id, name, role, panels, fresh_nulls, data_key, factors, spec,
+                     facts, render_batch, images_wanted)
+select experiment_id, n, role, panels, false, n, json_build_object('design', 'd' || n % 4), spec,
+    facts, 1, 1
+from lineups, generate_series(2, :lineups) n order by n;
+insert into images select l.id, 0, l.id, '{1}', layout, '' from images, lineups l where l.id > 1;
+insert into coverage (lineup_id, stratum_id, seen_as, wanted, drawn)
+select l.id, stratum_id, l.name, wanted, 1 from coverage, lineups l where l.id > 1;
+insert into observers (experiment_id, external_id, standing, outcome)
+select id, n, 'passed', 'completed' from experiments, generate_series(1, :lineups * :k / :each) n;
+insert into trials (lineup_id, observer_id, slot, number)
+select 1 + (id * :each + n) % :lineups, id, n, n from observers, generate_series(1, :each) n;
+insert into responses (lineup_id, observer_id, choice, response_ms, reason)
+select lineup_id, observer_id, array[1 + floor(20 * random() ^ 4)], 60000 * random(), 'An outlier'
+from trials;
+update coverage set eligible = :k, held = :k, revision = revision + 1;
+analyze
+"""
+
+Row = tuple[str, float, str]
+
+
+def timed(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def in_a_process(task: str, script: str, *arguments: str) -> Row:
+    command = [sys.executable, "-c", MEASURED + script, *arguments]
+    start = time.perf_counter()
+    run = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
+    return task, time.perf_counter() - start, f"{int(run.stderr.split()[-1]) / 1024:.0f}"
+
+
+def with_pandas_and_scipy(content: bytes) -> None:
+    """Two of the p-values, at a fixed α, as a researcher's own script would compute them."""
+    frame = pd.read_csv(io.BytesIO(content), dtype=str).drop_duplicates(["observer", "lineup"])
+    for _, rows in frame.fillna("").groupby("lineup"):
+        picks = rows["choice"].str.split(";")
+        x = sum(d in p and 1 / len(p) for d, p in zip(rows["data_panel"], picks, strict=True))
+        binom.sf(x - 1, len(rows), 0.05)
+        betabinom.sf(x - 1, len(rows), 0.05, 0.95)
+
+
+def li(folder: Path) -> Iterator[Row]:
+    content = (folder / "responses" / "li_residuals.csv").read_bytes()
+    yield (
+        "Li's 1,176 lineups: read and analyse",
+        timed(lambda: analyze_table(read_responses(content))),
+        "",
+    )
+    yield (
+        "baseline: two p-values by pandas and scipy",
+        timed(lambda: with_pandas_and_scipy(content)),
+        "",
+    )
+
+
+def large_file() -> Iterator[Row]:
+    rng, row = np.random.default_rng(0), np.arange(RESPONSES)
+    choice = pd.Series(1 + (19 * rng.random(RESPONSES) ** 4).astype(int)).astype(str)
+    table = {
+        "observer": row // EACH,
+        "lineup": row % LINEUPS,
+        "panels": 20,
+        "data_panel": 1,
+        "choice": choice.where(rng.random(RESPONSES) < 0.9, choice + ";20"),
+        "seconds": rng.lognormal(3, 0.5, RESPONSES).round(1),
+        "design": row % 4,
+    }
+    with tempfile.NamedTemporaryFile(suffix=".csv") as file:
+        pd.DataFrame(table).to_csv(file.name, index=False)
+        yield in_a_process(f"`oddplot analyze`, {RESPONSES:,} responses", ANALYZE, file.name)
+
+
+def large_experiment(stack: Stack, api: Client) -> Iterator[Row]:
+    os.environ["ODDPLOT_DATABASE_URL"] = stack.servers.database_url
+    lineup = {
+        "name": "1",
+        "dataset": api.call("POST", "/v1/datasets", content=TREES.read_bytes())["id"],
+        "nulls": {"type": "permute", "column": "Volume"},
+        "plot": {"type": "scatter", "x": "Girth", "y": "Volume"},
+    }
+    created = api.create({"lineups": [lineup], "evaluations_per_lineup": K + 10, "simulated": True})
+    experiment = created["id"]
+    api.wait_until_drawn(experiment)
+    path = f"/v1/experiments/{experiment}"
+
+    def wait_for_analysis() -> None:
+        while True:
+            with transaction() as db:
+                if not db.scalar(text("select count(*) from jobs where kind = 'analysis'")):
+                    return
+            time.sleep(0.02)
+
+    with transaction() as db:
+        db.execute(text(FILL), {"lineups": LINEUPS, "k": K, "each": EACH})
+        jobs.enqueue(db, experiment, "analysis")
+    yield f"worker, {LINEUPS:,} lineups: all responses afresh", timed(wait_for_analysis), ""
+
+    visit = api.call(
+        "POST", f"/v1/studies/{created['study_code']}/observers", json={"external_id": "x"}
+    )
+    answer = {"choice": [2], "response_ms": 9000}
+    bearer = {"Authorization": f"Bearer {visit['token']}"}
+    api.call("POST", f"/v1/trials/{visit['trial']['id']}/response", json=answer, headers=bearer)
+    yield "worker: from one more response to current results", timed(wait_for_analysis), ""
+
+    for listing in (
+        "results",
+        "results.csv",
+        "responses?where=lineup=77",
+        "responses",
+        "responses/groups?by=design",
+    ):
+        start = time.perf_counter()
+        api.get(f"{path}/{listing}").raise_for_status()
+        yield f"`GET {listing}`", time.perf_counter() - start, ""
+
+    yield in_a_process("export a quarter as CSV", EXPORT, experiment, "csv", "design=d1")
+    for extension in ("csv", "jsonl", "parquet"):
+        yield in_a_process(f"export all as {extension}", EXPORT, experiment, extension)
+    yield in_a_process("baseline: a quarter by `read_sql` and `to_csv`", EXPORT_WITH_PANDAS)
+
+
+def rows(folder: str | None) -> Iterator[Row]:
+    if folder:
+        yield from li(Path(folder))
+    yield from large_file()
+    with throwaway_stack() as stack, Client(stack.url, stack.key) as api:
+        yield from large_experiment(stack, api)
+
+
+def main(folder: str | None = None) -> None:
+    print("| task | seconds | peak MB |\n|---|---|---|")
+    for task, seconds, megabytes in rows(folder):
+        print(f"| {task} | {seconds:.2f} | {megabytes} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
