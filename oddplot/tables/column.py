@@ -80,7 +80,9 @@ class Column:
         """The message for cells that are not of the kind that the rest of the column is."""
         rows = self.rows_with(mask)
         others = f" (see also {name_rows(rows[1:])})" if len(rows) > 1 else ""
-        header = f", header_row={rows[0]} if it names the columns" * (rows[0] == self.rows[0])
+        header = (
+            f", header_row={rows[0]} if it names the columns" if rows[0] == self.rows[0] else ""
+        )
         return (
             f"{self.cite(mask)}, which otherwise holds {kind}{others}; correct it, or set "
             f"missing={quoted(self.first(mask))} if it means missing, skip_rows={rows[0]} if the "

@@ -93,7 +93,7 @@ def _read(
     column: Column, mark: Mark | None, options: ReadOptions, notes: list[str], ask: bool
 ) -> Numbers | Values:
     remarks: list[str] = []
-    values = without_missing(column, MISSING_VALUE if ask else (), remarks)
+    values = without_missing(column, MISSING_VALUE if ask else ["NA"], remarks)
     found: Numbers | Values | None = None
     if len(values.values):
         found = find_numbers(values, mark, notes) or read_dates(values, options.date_order, notes)

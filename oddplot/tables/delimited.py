@@ -103,5 +103,6 @@ def _is_split_by_spaces(sample: str, rows: list[list[str]]) -> bool:
     """As R's write.table does it, or mostly numbers: prose is not to be split into words."""
     cells = [cell for row in rows[1:] for cell in row if cell]
     mostly_numbers = 2 * sum(map(is_number, cells)) > len(cells)
-    plain_header = bool(rows) and len(rows[0]) > 1 and not re.search(r"[,;|\t]", "".join(rows[0]))
+    all_split = len(rows) > 1 and all(sum(map(bool, row)) > 1 for row in rows)
+    plain_header = all_split and not re.search(r"[,;|\t]", "".join(rows[0]))
     return plain_header and (mostly_numbers or bool(re.match(r'"[^"\n]*" "', sample)))

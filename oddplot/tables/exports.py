@@ -9,17 +9,17 @@ from oddplot.tables.column_types import type_columns
 from oddplot.tables.spreadsheet import unguard_column
 
 _TEXT = ("observer", "lineup", "data_panel", "choice", "status", "reason")
-# What observers and platforms sent: two ids that differ by a space are two observers.
-_VERBATIM = ("observer", "reason")
+# Two names that differ only by a space are two lineups.
+_VERBATIM = ("observer", "lineup", "design", "reason")
 
 
 def is_export(body: Body) -> bool:
-    return body.cells.keys() >= {*_TEXT, "panels"}
+    return body.cells.keys() >= {*_TEXT, "panels", "turn"}
 
 
 def read_export(body: Body, options: ReadOptions, as_text: tuple[str, ...]) -> pd.DataFrame:
     frame = type_columns(body, options, (*_TEXT, *as_text), ask=False)
-    for name in _VERBATIM:
+    for name in body.cells.keys() & _VERBATIM:
         frame[name] = Column.of(name, body.cells[name], body.rows).text().array
     for name, column in frame.select_dtypes("str").items():
         frame[name] = unguard_column(column)

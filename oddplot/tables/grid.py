@@ -43,6 +43,9 @@ class Grid:
 
     def __post_init__(self) -> None:
         for column in self.columns:
+            # PostgreSQL cannot store it, and an editor does not show it.
+            if (at := pc.index(pc.match_substring(column, "\x00"), True).as_py()) >= 0:
+                raise InputError(f"row {self.rows[at]} has a NUL character; remove it")
             too_long = pc.greater(pc.utf8_length(column), MAX_CELL_CHARACTERS)
             if pc.any(too_long).as_py():
                 raise cell_too_long(f"row {self.rows[pc.index(too_long, True).as_py()]}")

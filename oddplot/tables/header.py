@@ -15,29 +15,40 @@ HEAD_ROWS = 100
 
 def find_header(head: list[Row], numbers: list[int]) -> int:
     """Its place in `head`, the first rows that are not empty. Titles are narrower than data."""
-    filled = [sum(map(bool, row)) for row in head]
-    several = [count for count in filled if count > 1]
-    is_one_column = 2 * len(several) < len(filled) and filled[-1] == 1 and filled[0] == 1
-    width = (
-        1 if is_one_column or not several else statistics.median_high(several[len(several) // 2 :])
-    )
+    width, last = _usual_width(head), len(head) - 1
+    start = next((at for at in range(last) if not _is_remark(head, at, width)), last)
+    place = next((at for at in range(start, len(head)) if _filled(head[at]) >= width), start)
+    if width == 1:
+        # One column is no wider than its title, so only an empty row tells the two apart.
+        name = next((at for at, row in enumerate(head) if _has_values(row)), 0) - 1
+        place = name if name > place and numbers[name] > numbers[name - 1] + 1 else place
+    elif not (_all_words(head[place]) and any(map(_has_values, head[place + 1 :]))):
+        # The first full row may be data, under a header that leaves one column unnamed.
+        above = [at for at in range(start, place) if _filled(head[at]) == width - 1]
+        over_row_names = [at for at in above if not head[at][0]]
+        # One word above two columns of words is a title.
+        plausible = width > 2 or _has_values(head[place])
+        others = [at for at in reversed(above) if plausible and _all_words(head[at])]
+        place = [*over_row_names, *others, place][0]
 
-    start = next((at for at in range(len(head) - 1) if not _is_remark(head, at, width)), None)
-    start = len(head) - 1 if start is None else start
-    place = next((at for at in range(start, len(head)) if filled[at] >= width), start)
-    if not (_all_words(head[place]) and any(map(_has_values, head[place + 1 :]))):
-        # The first full row is data, so the header is one that leaves a column unnamed.
-        for above in range(place - 1, start - 1, -1):
-            if filled[above] == width - 1 and _may_lack_a_name(head[above], head[place]):
-                place = above
-                break
-
-    for above in range(start, place - 1):
-        if filled[above] > max(2, width / 2):
-            raise _unsure(numbers[above], f"it has fewer cells than row {numbers[place]}")
+    for title in range(start, place - 1):
+        if _filled(head[title]) > max(2, width / 2):
+            raise _unsure(numbers[title], f"it has fewer cells than row {numbers[place]}")
     if (value := _value_in(head[place])) is not None:
         raise _unsure(numbers[place], f"{quoted(value)} looks like data")
     return place
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row))
+
+
+def _usual_width(head: list[Row]) -> int:
+    several = [count for count in map(_filled, head) if count > 1]
+    lone_ends = _filled(head[0]) == _filled(head[-1]) == 1
+    if not several or (lone_ends and 2 * len(several) < len(head)):
+        return 1
+    return statistics.median_low(several[len(several) // 2 :])
 
 
 def _is_remark(head: list[Row], at: int, width: int) -> bool:
@@ -45,7 +56,7 @@ def _is_remark(head: list[Row], at: int, width: int) -> bool:
     first = head[at][0]
     if re.match(r"```|sep=.?$", first):
         return True
-    if first.startswith("#") and sum(map(bool, head[at])) != width:
+    if first.startswith("#") and _filled(head[at]) != width:
         return True
     below = head[at + 1]
     return first.startswith(("# ", "##")) and (below[0].startswith("#") or _all_words(below))
@@ -61,11 +72,6 @@ def _has_values(row: Row) -> bool:
 
 def _all_words(row: Row) -> bool:
     return not _has_values(row) and "NA" not in row
-
-
-def _may_lack_a_name(row: Row, data: Row) -> bool:
-    """A lone word above two columns is a title, unless the first column holds row names."""
-    return sum(map(bool, row)) > 1 or not row[0] or _has_values(data)
 
 
 def _value_in(header: Row) -> str | None:

@@ -33,6 +33,7 @@ _ROUGHLY = r"[^\pL]*\pN[^\pL]*(?:[eE][^\pL]+)?(?:[\pZ]\pL{1,4})?"
 _INFINITY = "(?i:[+-]?inf(?:inity)?)"
 # Zeros in front, or more digits than a double keeps.
 _IDENTIFIER = "0[0-9]+|[0-9]{17,}|9[0-9]{15}"
+_ENOUGH_TO_TELL = 10
 _LIST = "[0-9]+(?:[;, ]+[0-9]+)*"
 
 
@@ -55,6 +56,12 @@ class Numbers:
     @property
     def marked(self) -> np.ndarray:
         return self.column.matches(".*[.,].*")
+
+    @property
+    def shows_thousands(self) -> bool:
+        """A program that writes the fraction 7.560 would write 214.000, and not 214."""
+        padded, bare = self.column.matches(".*[.,]..0"), self.column.matches("-?[0-9]{3}")
+        return bool(padded.any() and bare.any() and self.marked.sum() >= _ENOUGH_TO_TELL)
 
     def read(self, mark: Mark, notes: list[str]) -> np.ndarray:
         column = self.column
@@ -138,6 +145,8 @@ def settle_mark(
         return next(iter(shown))
     if not shown and separator == "comma" and (written == {"point"} or grouped):
         return "point"
+    if not shown and len(written) == 1 and any(each.shows_thousands for each in doubtful):
+        return "comma" if "point" in written else "point"
     if not shown and written == {usual} and not grouped:
         notes.append(f"took the {usual} in {quoted(example)} for a decimal mark")
         return usual

@@ -112,8 +112,19 @@ def _settle_labels(frame: pd.DataFrame, options: ResponseOptions, notes: list[st
         if name not in _IDENTIFIERS:
             column = without_missing(column, MISSING_TEXT, notes)
         if name != "reason":
-            column = read_labels(column, options.similar_labels, notes)
+            column = read_labels(_without_point(column, notes), options.similar_labels, notes)
         frame[name] = column.text().array
+
+
+def _without_point(column: Column, notes: list[str]) -> Column:
+    """Numbered labels that passed through a float: 116.0 and 1.16E+02 are both 116."""
+    floating = column.matches(r"[0-9]{1,9}\.0|[1-9](?:\.[0-9]+)?[eE]\+0[0-9]")
+    if not floating.any() or not (floating | column.matches("0|[1-9][0-9]{0,8}")).all():
+        return column
+    whole = column.values.cast(pa.float64()).cast(pa.string())
+    example = f"{quoted(column.first(floating))} as {whole[int(floating.argmax())]}"
+    notes.append(f"column {column.name!r}: read {example}, and the others likewise")
+    return column.respelled(whole)
 
 
 def _numbers(frame: pd.DataFrame, name: str) -> pd.Series:

@@ -1,0 +1,38 @@
+from pathlib import Path
+from urllib.parse import quote
+
+import click
+
+from oddplot.cli import options as shared
+from oddplot.cli.read_options import read_options
+from oddplot.read_options import ResponseOptions
+
+
+@click.command("import-responses")
+@click.argument("experiment")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@shared.url
+@shared.key
+@read_options(ResponseOptions)
+def import_responses(
+    experiment: str, file: Path, url: str, key: str, options: ResponseOptions
+) -> None:
+    """Add responses collected elsewhere to the experiment with this id.
+
+    FILE needs the columns observer, lineup and choice. Running it again is safe.
+    """
+    from oddplot.cli.client import Client
+
+    with Client(url, key) as client:
+        result = client.call(
+            "POST",
+            f"/v1/experiments/{quote(experiment, safe='')}/responses",
+            content=file.read_bytes(),
+            params=options.model_dump(mode="json", exclude_defaults=True),
+        )
+    for note in result["notes"]:
+        click.echo(f"Note: {note}", err=True)
+    click.echo(
+        f"Imported {result['imported']:,} of {result['rows']:,} responses; "
+        f"{result['already_stored']:,} were stored already."
+    )
