@@ -24,7 +24,13 @@ _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,99})")
 _DECIMAL = re.compile(r"[-+]?((0|[1-9][0-9]{0,99})(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
 # What JSON allows and libyaml does not.
-_JSON_ONLY = re.compile(r"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\t")
+_JSON_ONLY = re.compile(r"\\\\|\\u(?i:d[89ab][0-9a-f]{2})\\u(?i:d[c-f][0-9a-f]{2})|\t")
+_SLIPS = {
+    r"^ *\t": "is indented with a tab; YAML needs spaces",
+    r"^ *\xa0|:\xa0": "has a no-break space, as web pages do; type a plain one",
+    r"^```": "is a Markdown fence; remove it",
+    r"^\s*/[/*]": "is a comment, which JSON does not have; remove it",
+}
 
 
 class _Decimal(float):
@@ -64,8 +70,11 @@ def _as_yaml(match: re.Match[str]) -> str:
 def _explain(error: yaml.MarkedYAMLError, text: str) -> str:
     lines = text.splitlines() or [""]
     line = min(error.problem_mark.line if error.problem_mark else 0, len(lines) - 1)
-    if re.match(r" *\t", lines[line]):
-        return f"line {line + 1} is indented with a tab; YAML needs spaces"
+    # The parser may notice a slip only on the next line.
+    for near in range(max(line - 1, 0), line + 1):
+        for pattern, slip in _SLIPS.items():
+            if re.search(pattern, lines[near]):
+                return f"line {near + 1} {slip}"
     begun = error.context_mark
     context = f" {error.context} from line {begun.line + 1}" if begun else ""
     return (

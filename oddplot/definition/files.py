@@ -25,17 +25,18 @@ from oddplot.definition.experiment import (
 from oddplot.definition.manifest import Entry, read_manifest
 from oddplot.definition.places import Place
 from oddplot.definition.references import (
-    MAX_TABLE_BYTES,
     FileInputs,
     map_datasets,
     noting,
+    read_table_at,
     table_at,
 )
 from oddplot.errors import Fault, InputError, LimitError, within
 from oddplot.lineups.base import LineupSpec
+from oddplot.read_options import ReadOptions
 from oddplot.spec import parse
 from oddplot.stats.lineup import Role
-from oddplot.tables import find_column, read_table
+from oddplot.tables import find_column
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 
@@ -119,8 +120,9 @@ def _document_at(place: Place) -> tuple[dict[str, Any], Place]:
     if place.is_file and place.suffix in _TABLE_SUFFIXES:
         return {"lineups": [{"manifest": place}]}, place.parent
     if place.is_file:
+        data = place.read(MAX_DEFINITION_BYTES)
         with within(place.name):
-            document = read_document(place.read(MAX_DEFINITION_BYTES))
+            document = read_document(data)
             if not isinstance(document, dict):
                 raise InputError("should hold named fields, such as `title:` and `lineups:`")
         return document, place.parent
@@ -165,13 +167,24 @@ def _entries(written: Any, folder: Place, notes: list[str], faults: list[Fault])
             try:
                 entries += read_manifest(fields, folder, notes)
             except InputError as error:
-                unwritten = isinstance(fields["manifest"], Place)
-                faults += error.faults if unwritten else map(entry.locate, error.faults)
+                if isinstance(found := fields["manifest"], Place):
+                    faults += (_of_unnamed_manifest(fault, found) for fault in error.faults)
+                else:
+                    faults += map(entry.locate, error.faults)
         else:
             entries.append(entry)
         if len(entries) > MAX_LINEUPS:
             raise LimitError(f"an experiment holds {MAX_LINEUPS:,} lineups at most", "lineups")
     return entries
+
+
+def _of_unnamed_manifest(fault: Fault, manifest: Place) -> Fault:
+    """With no definition file, there is nowhere yet to put an option that the fault asks for."""
+    message = fault.message
+    if any(f"{option}=" in message for option in ReadOptions.model_fields):
+        entry = f"{{manifest: {{path: {manifest.name}, OPTION: VALUE}}}}"
+        message += f" (set options in a study.yaml beside it: `lineups: [{entry}]`)"
+    return Fault(manifest.name, message)
 
 
 def _parse_entry(entry: Entry, inputs: FileInputs, folder: Place) -> LineupSpec | None:
@@ -203,7 +216,7 @@ def _read_allocation(written: Any, folder: Place) -> list[list[str]]:
     """Each observer's lineups in the table's order. The observers' labels only group the rows."""
     place, options = table_at(written, {}, folder)
     wanted = ("observer", "lineup")
-    frame = read_table(place.read(MAX_TABLE_BYTES), options, as_text=wanted).frame
+    frame = read_table_at(place, options, wanted).frame
     columns = [column for name in wanted if (column := find_column(frame.columns, name))]
     if len(columns) < len(wanted):
         raise InputError(f"{place.name} needs the columns observer and lineup")

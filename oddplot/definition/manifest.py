@@ -12,10 +12,10 @@ import pandas as pd
 
 from oddplot.definition.experiment import MAX_LINEUPS
 from oddplot.definition.places import Place
-from oddplot.definition.references import MAX_TABLE_BYTES, table_at
+from oddplot.definition.references import read_table_at, table_at
 from oddplot.errors import Fault, InputError, LimitError, within
 from oddplot.lineups.supplied import split_panels
-from oddplot.tables import find_column, read_table
+from oddplot.tables import find_column
 
 # The headers that set each field of a lineup: ours first, then those of published studies.
 HEADERS = {
@@ -54,16 +54,15 @@ class Entry:
 def read_manifest(entry: Mapping[str, Any], folder: Place, notes: list[str]) -> list[Entry]:
     """The entry's other fields hold for each row that does not set them."""
     shared = dict(entry)
-    ignored = shared.pop("ignore", [])
+    ignore = shared.pop("ignore", [])
+    ignored = [str(name) for name in (ignore if isinstance(ignore, list) else [ignore])]
     with within("manifest"):
         place, options = table_at(shared.pop("manifest"), shared, folder)
         known = [header for headers in HEADERS.values() for header in headers]
-        table = read_table(place.read(MAX_TABLE_BYTES), options, as_text=known)
+        table = read_table_at(place, options, known + ignored)
     frame = _without(table.frame, ignored)
     with within("manifest"):
         headers = _find_headers(frame)
-        if frame.empty:
-            raise InputError(f"{place.name} has no rows")
         if len(frame) > MAX_LINEUPS:
             raise LimitError(f"an experiment holds {MAX_LINEUPS:,} lineups at most")
     if not isinstance(shared_factors := shared.pop("factors", {}), dict):
@@ -73,6 +72,9 @@ def read_manifest(entry: Mapping[str, Any], folder: Place, notes: list[str]) -> 
     if find_column(frame.columns, "obs_plot_location") == headers["data_panel"]:
         frame = _in_our_terms(frame, headers["data_panel"], remarks)
         headers = _find_headers(frame)
+    if design := find_column(frame.columns, "design"):
+        # The analysis knows this one factor by its name.
+        frame = frame.rename(columns={design: "design"})
     revealing = _revealing(frame, headers)
     factors = [name for name in frame.columns if name not in (*headers.values(), *revealing)]
     remarks += [f"column {name!r} tells the data panel, so it is no factor" for name in revealing]
@@ -98,9 +100,9 @@ def read_manifest(entry: Mapping[str, Any], folder: Place, notes: list[str]) -> 
     return entries
 
 
-def _without(frame: pd.DataFrame, ignored: Any) -> pd.DataFrame:
-    for name in ignored if isinstance(ignored, list) else [ignored]:
-        if (column := find_column(frame.columns, str(name))) is None:
+def _without(frame: pd.DataFrame, ignored: list[str]) -> pd.DataFrame:
+    for name in ignored:
+        if (column := find_column(frame.columns, name)) is None:
             raise InputError(f"the manifest has no column {name!r}", "ignore")
         frame = frame.drop(columns=column)
     return frame

@@ -1,7 +1,7 @@
 """The tables and pictures that a definition file names by path."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -13,9 +13,7 @@ from oddplot.definition.places import Place
 from oddplot.errors import Fault, InputError, within
 from oddplot.read_options import ReadOptions
 from oddplot.spec import parse
-from oddplot.tables import Table, read_table
-
-MAX_TABLE_BYTES = 256 * 2**20
+from oddplot.tables import Table, limits, read_table
 
 # Their keys are the researcher's own words, so a `dataset` among them is no reference.
 _FREE_FIELDS = ("factors", "where")
@@ -35,6 +33,7 @@ class FileInputs:
     def __init__(self) -> None:
         self.tables: dict[str, TableFile] = {}
         self.pictures: dict[str, Place] = {}
+        self._picture_ids: dict[Place, str] = {}
         self._table_ids: dict[tuple[Place, ReadOptions], str] = {}
 
     def table(self, reference: str) -> pd.DataFrame:
@@ -76,7 +75,7 @@ class FileInputs:
 
     def _add_table(self, place: Place, options: ReadOptions) -> str:
         if (place, options) not in self._table_ids:
-            data = place.read(MAX_TABLE_BYTES)
+            data = place.read(limits.MAX_BYTES)
             digest = hashlib.sha256(options.model_dump_json().encode() + data).hexdigest()[:32]
             if digest not in self.tables:
                 table = read_table(data, options)
@@ -85,9 +84,10 @@ class FileInputs:
         return self._table_ids[place, options]
 
     def _add_picture(self, place: Place) -> str:
-        digest = pictures.picture_id(place.read(pictures.MAX_PICTURE_BYTES))
-        self.pictures.setdefault(digest, place)
-        return digest
+        if place not in self._picture_ids:
+            self._picture_ids[place] = pictures.picture_id(place.read(pictures.MAX_PICTURE_BYTES))
+            self.pictures.setdefault(self._picture_ids[place], place)
+        return self._picture_ids[place]
 
 
 @contextmanager
@@ -125,6 +125,10 @@ def table_at(written: Any, beside: dict[str, Any], folder: Place) -> tuple[Place
     if "path" not in options:
         raise InputError("required", "path")
     return _place(options.pop("path"), folder), parse(ReadOptions, options)
+
+
+def read_table_at(place: Place, options: ReadOptions, identifiers: Collection[str]) -> Table:
+    return read_table(place.read(limits.MAX_BYTES), options, as_text=identifiers)
 
 
 def _place(written: Any, folder: Place) -> Place:

@@ -4,7 +4,7 @@ import math
 from itertools import combinations
 from typing import Annotated, Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from oddplot.errors import InputError, within
 from oddplot.layout import Layout, Rectangle
@@ -20,6 +20,22 @@ Extent = Annotated[float, Field(ge=1e-3, le=1e6)]
 Box = tuple[float, float, float, float]
 
 
+def _numbers(*names: str) -> BeforeValidator:
+    def check(written: Any) -> Any:
+        if not isinstance(written, list | tuple) or len(written) != len(names):
+            raise ValueError(f"should be the numbers [{', '.join(names)}]")
+        return written
+
+    return BeforeValidator(check)
+
+
+Margins = Annotated[
+    tuple[Length, Length, Length, Length], _numbers("top", "right", "bottom", "left")
+]
+Area = Annotated[tuple[Length, Length, Extent, Extent], _numbers("left", "top", "width", "height")]
+Size = Annotated[tuple[Extent, Extent], _numbers("width", "height")]
+
+
 class ImageLineup(SuppliedLineup):
     marker = "image"
 
@@ -30,14 +46,11 @@ class ImageLineup(SuppliedLineup):
     panels: PanelCount = 20
     columns: Annotated[int, Field(ge=1, le=36)] | None = None
     """Of the grid, whose panels are numbered row by row. By default as in ggplot2's facet_wrap."""
-    margins: tuple[Length, Length, Length, Length] | None = None
+    margins: Margins | None = None
     """What lies outside the grid: top, right, bottom and left."""
-    rectangles: (
-        Annotated[list[tuple[Length, Length, Extent, Extent]], Field(min_length=2, max_length=36)]
-        | None
-    ) = None
+    rectangles: Annotated[list[Area], Field(min_length=2, max_length=36)] | None = None
     """In place of a grid: each panel's left, top, width and height, panel 1 first."""
-    size: tuple[Extent, Extent] = (1, 1)
+    size: Size = (1, 1)
     """The picture's width and height in the unit of `margins` and `rectangles`."""
 
     def data_panel_count(self) -> int:

@@ -19,7 +19,15 @@ MAX_SIDE = 16_000
 SUFFIXES = (".png", ".jpg", ".jpeg", ".svg")
 
 _FORMATS = {b"\x89PN": PngImageFile, b"\xff\xd8\xff": JpegImageFile}
-_DAMAGED = (OSError, SyntaxError, ValueError, EOFError, struct.error, ImageCms.PyCMSError)
+_DAMAGED = (
+    OSError,
+    EOFError,
+    SyntaxError,
+    ValueError,
+    TypeError,
+    struct.error,
+    ImageCms.PyCMSError,
+)
 
 
 class Findings(BaseModel):

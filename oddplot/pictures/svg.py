@@ -12,17 +12,16 @@ from pathlib import Path
 from oddplot.errors import InputError, LimitError
 from oddplot.pictures import svg_process
 
+MAX_SECONDS = 20
+
 _idle: list[subprocess.Popen[bytes]] = []
-# A forked child would otherwise share its parent's pipes.
+# A forked child must neither use its parent's processes nor close their pipes.
 _inherited: list[subprocess.Popen[bytes]] = []
 
 
 def rasterise(svg: bytes) -> tuple[bytes, list[str]]:
     """A PNG, and notes on what was left out."""
-    try:
-        process = _idle.pop()
-    except IndexError:
-        process = _start()
+    process = _take()
     assert process.stdin
     assert process.stdout
     try:
@@ -32,7 +31,7 @@ def rasterise(svg: bytes) -> tuple[bytes, list[str]]:
     except (OSError, EOFError, pickle.UnpicklingError):
         _stop(process)
         raise LimitError(
-            f"could not be drawn in {svg_process.MAX_SECONDS} s and"
+            f"could not be drawn in {MAX_SECONDS} s and"
             f" {svg_process.MAX_MEMORY_BYTES // 2**30} GiB of memory; save it as PNG"
         ) from None
     _idle.append(process)
@@ -41,12 +40,20 @@ def rasterise(svg: bytes) -> tuple[bytes, list[str]]:
     return png, messages
 
 
+def _take() -> subprocess.Popen[bytes]:
+    with contextlib.suppress(IndexError):
+        while (process := _idle.pop()).poll() is not None:
+            _stop(process)
+        return process
+    return _start()
+
+
 def _start() -> subprocess.Popen[bytes]:
     matplotlib = importlib.util.find_spec("matplotlib")
     assert matplotlib
     fonts = Path(str(matplotlib.origin)).parent / "mpl-data" / "fonts" / "ttf"
     return subprocess.Popen(
-        [sys.executable, "-P", svg_process.__file__, fonts],
+        [sys.executable, "-P", svg_process.__file__, fonts, str(MAX_SECONDS)],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

@@ -15,7 +15,6 @@ from xml.etree import ElementTree
 import resvg_py
 
 LONGER_SIDE = 1200
-MAX_SECONDS = 20
 MAX_MEMORY_BYTES = 2 * 2**30
 
 _NAMESPACE = "{http://www.w3.org/2000/svg}"
@@ -68,16 +67,16 @@ def _remove_outside_references(root: ElementTree.Element) -> list[str]:
     return sorted(notes)
 
 
-def serve(fonts: Path) -> None:
+def serve(fonts: Path, seconds: float) -> None:
     resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     while sys.stdin.buffer.peek():  # type: ignore[union-attr]
         svg = pickle.load(sys.stdin.buffer)
         # Processor time, so that a busy machine refuses nothing more. The signal ends the process.
-        signal.setitimer(signal.ITIMER_PROF, MAX_SECONDS)
+        signal.setitimer(signal.ITIMER_PROF, seconds)
         pickle.dump(draw(svg, fonts), sys.stdout.buffer)
         sys.stdout.buffer.flush()
 
 
 if __name__ == "__main__":
-    serve(Path(sys.argv[1]))
+    serve(Path(sys.argv[1]), float(sys.argv[2]))

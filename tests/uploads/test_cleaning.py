@@ -143,6 +143,17 @@ def test_a_broken_picture_is_refused_with_a_remedy(data):
         decode(data)
 
 
+def test_an_svg_that_takes_too_long_is_refused_and_harms_no_other(monkeypatch):
+    blurred = '<rect width="100" height="100" filter="url(#f)"/>' * 5000
+    with monkeypatch.context() as patch:
+        patch.setattr("oddplot.pictures.svg.MAX_SECONDS", 0.2)
+        patch.setattr("oddplot.pictures.svg._idle", [])
+        with pytest.raises(LimitError, match="could not be drawn"):
+            decode(svg(f'<filter id="f"><feGaussianBlur stdDeviation="9"/></filter>{blurred}'))
+
+    assert opened(clean(svg(""))).size == (1200, 1200)
+
+
 def test_limits_are_checked_before_decoding():
     header = b"IHDR" + struct.pack(">II5B", 10_000, 10_000, 8, 2, 0, 0, 0)
     small = picture()

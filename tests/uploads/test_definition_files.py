@@ -70,6 +70,7 @@ def test_an_entry_can_start_from_another(file):
         ('{"seed": 1\n"title": "a"}', "line 2"),
         (CLEAN.replace("🌳", "").encode("cp1252"), "line 1 is not UTF-8"),
         (f"{CLEAN}---\n{CLEAN}", "line 5: a second document"),
+        (CLEAN.replace("title: ", "title:\xa0"), "line 1 has a no-break space"),
         ("title: !!python/name:os.getcwd", "tags are not read"),
         ("lineups: &all [*all]", "no complete &all"),
         ("# to do", "should hold named fields"),

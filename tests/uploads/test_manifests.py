@@ -82,7 +82,7 @@ def test_every_bad_row_is_listed_at_once(tmp_path):
 def test_a_manifest_without_answers_is_not_taken_for_rorschach_lineups(tmp_path):
     written(tmp_path, {"manifest.csv": "image,answer\na.png,3\n", **pictures("a")})
 
-    assert "needs a column called data_panel" in faults(tmp_path)["manifest"]
+    assert "needs a column called data_panel" in faults(tmp_path)["manifest.csv"]
 
 
 def test_a_column_that_tells_the_answer_is_no_factor(tmp_path):

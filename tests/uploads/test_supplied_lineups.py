@@ -87,6 +87,7 @@ def test_an_image_has_zero_one_or_several_data_panels(study, given, read, role):
         ({"data_panel": [1, 2], "panels": 2}, "data_panel"),
         ({"role": "check"}, "role"),
         ({"role": "rorschach", "data_panel": 1}, "role"),
+        ({"margins": [0.1]}, "margins"),
         ({"margins": [10, 10, 10, 10]}, "margins"),
         ({"rectangles": [[0, 0, 50, 80], [50, 0, 50, 80]]}, "rectangles"),
         ({"rectangles": [[0, 0, 0.6, 1], [0.4, 0, 0.6, 1]]}, "rectangles"),
