@@ -72,6 +72,14 @@ class Family:
     def frozen(self, parameters: Mapping[str, float]) -> Distribution:
         return self.scipy(*self.arguments(*(parameters[name] for name in self.names)))
 
+    def sample(
+        self, parameters: Mapping[str, float], shape: tuple[int, int], rng: np.random.Generator
+    ) -> Floats:
+        arguments = self.arguments(*(parameters[name] for name in self.names))
+        if self.scipy is stats.binom:
+            arguments = (int(arguments[0]), *arguments[1:])
+        return np.asarray(self.scipy.rvs(*arguments, size=shape, random_state=rng), np.float64)
+
     def log_likelihood(self, values: Floats) -> Callable[[Mapping[str, float]], float]:
         points, weights = np.unique(values, return_counts=True)
         if len(points) > MAX_FITTED_VALUES:

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from oddplot.errors import InputError
+from oddplot.tables import find_column
 
 Floats = NDArray[np.float64]
 # One of scipy's frozen distributions, which have no public type.
@@ -85,3 +86,11 @@ def require_columns(frame: pd.DataFrame, columns: Mapping[str, str]) -> None:
         if name not in frame.columns:
             known = ", ".join(map(str, frame.columns[:30]))
             raise InputError(f"no column {name!r}; the table has {known}", field)
+
+
+def resolve_column(frame: pd.DataFrame, name: str, field: str) -> str:
+    """The table's spelling of the column that a definition's `field` names."""
+    if (found := find_column(frame.columns, name)) is None:
+        known = ", ".join(map(str, frame.columns[:30]))
+        raise InputError(f"no column {name!r}; the table has {known}", field)
+    return found

@@ -1,46 +1,262 @@
 """A lineup of the researcher's data among nulls that we generate."""
 
-from typing import Annotated
+import hashlib
+import weakref
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, ClassVar, Self
 
+import numpy as np
 import pandas as pd
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from oddplot.errors import within
+from oddplot.errors import InputError, LimitError, within
+from oddplot.lineups import facts
 from oddplot.lineups.base import Inputs, Lineup, LineupSpec, Outline, PanelCount, random_stream
 from oddplot.nulls import Nulls
-from oddplot.panels import require_columns
+from oddplot.panels import MODEL_COLUMNS, Column, Panels, resolve_column
 from oddplot.plots import Canvas, Plots, draw
 from oddplot.spec import Label
 from oddplot.stats.lineup import Facts
 
+MIN_ROWS = 3
+MAX_VALUES = 40_000_000
+"""Rows times panels."""
+MAX_REPLICATES = 1_000
+# So that two images of a lineup with fresh nulls seldom have a null in common.
+FRESH_SUPPLY = 10
+# A check makes all of a lineup's panels, or as many as hold this many values.
+_TRIAL_VALUES = 400_000
 
-class GeneratedLineup(LineupSpec):
+Replicate = Annotated[int, Field(ge=1, le=MAX_REPLICATES)]
+
+
+class RandomLineup(LineupSpec):
+    """What lineups of real and of simulated data have in common."""
+
+    panels: PanelCount = 20
+    canvas: Canvas = Canvas()
+    replicates: Replicate | None = None
+    """Makes this many lineups, numbered from 1 in their names and in the factor `replicate`."""
+    replicate: Replicate = 1
+    """Which of them this is. Replicates differ in their random draws."""
+    fresh_nulls: bool = False
+    """New nulls, and a new position for the data, in every evaluation."""
+    conventional_test: facts.Test | None = None
+    """The classical test to report. By default, the one that matches the nulls and the plot."""
+    distance: facts.Distance | None = None
+    """What the difficulty is measured by. By default, the distance that matches the plot."""
+
+    def variant(self, suffixes: list[str], factors: Mapping[str, object], **fields: object) -> Self:
+        """One of the lineups that this entry expands to."""
+        named = {"name": "-".join([self.name, *suffixes]), "factors": {**factors, **self.factors}}
+        return self.model_copy(update={**named, "replicates": None, **fields})
+
+    @model_validator(mode="after")
+    def _leaves_room_to_expand(self) -> Self:
+        if self.replicates is not None:
+            self.require_room(len(f"-{self.replicates}"), 1)
+        return self
+
+    def require_room(self, characters: int, factors: int) -> None:
+        if len(self.name) + characters > 200:
+            raise InputError(f"must leave room for a suffix of {characters} characters", "name")
+        if len(self.factors) + factors > 50:
+            raise InputError(f"must leave room for {factors} more", "factors")
+
+
+@dataclass(frozen=True)
+class _Source:
+    """The rows that a lineup shows, and the generator of its nulls."""
+
+    rows: pd.DataFrame
+    generator: Nulls
+    spellings: dict[str, str]
+    """From the plot's names for its columns to the table's."""
+    nulls_key: str
+
+
+class GeneratedLineup(RandomLineup):
     marker = "nulls"
 
     dataset: Label
     """A path in a definition file; a data set's id over HTTP."""
-    panels: PanelCount = 20
     nulls: Annotated[Nulls, Field(discriminator="type")]
     plot: Annotated[Plots, Field(discriminator="type")]
-    canvas: Canvas = Canvas()
+
+    def expand(self) -> Sequence[Self]:
+        if self.replicates is None:
+            return [self]
+        numbers = range(1, self.replicates + 1)
+        return [self.variant([str(n)], {"replicate": n}, replicate=n) for n in numbers]
 
     def check(self, inputs: Inputs) -> Outline:
-        key = f"{self.dataset} {sorted(self._rows(inputs).columns)}"
-        return Outline(self.panels, data_key=key, nulls_key=self.nulls.model_dump_json())
+        table = self._table(inputs)
+        passed = _Memo.of(table).passed
+        settings = self.model_dump_json(exclude={"name", "factors", "question", "replicate"})
+        if settings not in passed:
+            passed[settings] = self._try_out(table, inputs)
+        outline = passed[settings]
+        return replace(outline, nulls_key=f"{outline.nulls_key} {self.replicate}")
 
     def draw(self, inputs: Inputs, seed: int, variant: int = 0) -> Lineup:
-        nulls_rng = random_stream(seed, "nulls", self.nulls.model_dump_json(), variant)
-        panels = self.nulls.generate(self._rows(inputs), self.panels - 1, nulls_rng)
-        rng = random_stream(seed, "lineup", self.name, variant)
-        order = rng.permutation(self.panels)
-        png, layout = draw(self.plot.scene(panels.take(order), rng), self.canvas)
-        return Lineup(png, layout, (int(order.argmin()) + 1,), Facts(nulls="exact"))
+        source = self._source(self._table(inputs), inputs)
+        nulls_rng = random_stream(seed, "nulls", source.nulls_key, self.replicate, variant)
+        panels = self._panels(source, self._null_count, nulls_rng)
+        _lift_onto_log_scales(self.plot, panels)
+        known = self._facts(source, panels)
 
-    def _rows(self, inputs: Inputs) -> pd.DataFrame:
+        rng = random_stream(seed, "lineup", self.name, variant)
+        # A Rorschach lineup leaves out the data, which are panel 0.
+        order = rng.permutation(self.panels) + (self.role == "rorschach")
+        panels = panels.take(order)
+        png, layout = draw(self.plot.scene(panels, rng), self.canvas)
+        return Lineup(png, layout, tuple((np.flatnonzero(order == 0) + 1).tolist()), known)
+
+    @property
+    def _null_count(self) -> int:
+        return self.panels - (self.role != "rorschach")
+
+    def _table(self, inputs: Inputs) -> pd.DataFrame:
         with within("dataset"):
-            frame = inputs.table(self.dataset)
+            return inputs.table(self.dataset)
+
+    def _source(self, table: pd.DataFrame, inputs: Inputs) -> _Source:
         with within("nulls"):
-            used = self.nulls.columns(frame)
+            used = list(dict.fromkeys(self.nulls.columns(table)))
+            generator = self.nulls.bound(table, inputs.table)
         with within("plot"):
-            require_columns(frame, self.plot.columns())
-        return frame[list(dict.fromkeys([*used, *self.plot.columns().values()]))].dropna()
+            spellings = {
+                name: name
+                if name in MODEL_COLUMNS and name not in table
+                else resolve_column(table, name, field)
+                for field, name in self.plot.columns().items()
+            }
+        # A model's own columns replace any that the table has under those names.
+        shown = [
+            n
+            for n in spellings.values()
+            if n in table and not (generator.models and n in MODEL_COLUMNS)
+        ]
+        rows = table[list(dict.fromkeys([*used, *shown]))].dropna()
+        if len(rows) < MIN_ROWS:
+            raise InputError(
+                f"has {len(rows)} rows with no missing value in {', '.join(rows.columns)};"
+                f" a lineup needs at least {MIN_ROWS}",
+                "dataset",
+            )
+        if len(rows) * self.panels > MAX_VALUES:
+            raise LimitError(f"rows times panels may be {MAX_VALUES:,} at most", "panels")
+        needed = self._null_count * (FRESH_SUPPLY if self.fresh_nulls else 1)
+        if generator.supply < needed:
+            raise InputError(
+                f"has {generator.supply} draws; this lineup needs {needed}", "nulls.dataset"
+            )
+        data = _Memo.of(table).digest, _digest(rows, used) if len(rows) < len(table) else ""
+        key = f"{data} {generator.identity()} {self._null_count} of {self.panels}"
+        return _Source(rows, generator, spellings, key)
+
+    def _panels(self, source: _Source, nulls: int, rng: np.random.Generator) -> Panels:
+        """The data and then the nulls, in the columns that the plot reads."""
+        with within("nulls"):
+            panels = source.generator.generate(source.rows, nulls, rng)
+        for field, name in self.plot.columns().items():
+            if source.spellings[name] in panels.columns:
+                continue
+            if name in MODEL_COLUMNS:
+                cause = (
+                    f"these nulls give no {name}; name a column, or use nulls of the type lm or glm"
+                )
+            else:
+                cause = (
+                    f"the nulls cannot undo the formula's response to get {name!r}; plot residuals"
+                )
+            raise InputError(cause, f"plot.{field}")
+        columns = {name: panels.columns[actual] for name, actual in source.spellings.items()}
+        return replace(panels, columns=columns)
+
+    def _try_out(self, table: pd.DataFrame, inputs: Inputs) -> Outline:
+        source = self._source(table, inputs)
+        rng = random_stream(0)
+        # Enough nulls that they cannot all match the data by chance.
+        nulls = min(max(2, _TRIAL_VALUES // len(source.rows)), max(self._null_count, 19))
+        panels = self._panels(source, int(min(nulls, source.generator.supply)), rng)
+        with within("plot"):
+            self.plot.scene(panels, rng)
+        if _all_alike(panels, in_order=self.plot.type == "line" and self.plot.x is None):
+            raise InputError(
+                "every panel would be the same, since the nulls change nothing that this plot"
+                " shows; plot what they change, such as a permuted column against another",
+                "plot",
+            )
+        if self.conventional_test and not self._facts(source, panels).conventional_test:
+            raise InputError(
+                "does not apply to these nulls, this plot and these rows", "conventional_test"
+            )
+
+        # Residuals are the same data whatever they are set against; a colour only decorates.
+        fields = {name: field for field, name in reversed(self.plot.columns().items())}
+        placing = [
+            source.spellings[n] for n, field in fields.items() if field not in ("color", "group")
+        ]
+        keyed = self.nulls.columns(table) + ([] if set(placing) & set(MODEL_COLUMNS) else placing)
+        return Outline(self.panels, _digest(table, keyed), source.nulls_key, self.fresh_nulls)
+
+    def _facts(self, source: _Source, panels: Panels) -> Facts:
+        known = Facts(nulls="exact" if source.generator.exact else "approximate")
+        if self.role == "rorschach":
+            return known
+        view = facts.View.of(self.plot, panels)
+        test = facts.conventional_test(source.generator, source.rows, view, self.conventional_test)
+        if test:
+            known.conventional_test, known.conventional_p = test.test, test.p
+        if not self.fresh_nulls:
+            distance = self.distance or facts.matching_distance(view, test)
+            known.difficulty = facts.difficulty(view, panels.count, distance)
+        return known
+
+
+@dataclass(frozen=True)
+class _Memo:
+    """What is known of a table while it is in memory, for the many lineups that may share it."""
+
+    digest: str
+    passed: dict[str, Outline]
+    """By their settings."""
+    _by_table: ClassVar[dict[int, "_Memo"]] = {}
+
+    @classmethod
+    def of(cls, table: pd.DataFrame) -> "_Memo":
+        if id(table) not in cls._by_table:
+            cls._by_table[id(table)] = cls(_digest(table, list(table.columns)), {})
+            weakref.finalize(table, cls._by_table.pop, id(table), None)
+        return cls._by_table[id(table)]
+
+
+def _digest(frame: pd.DataFrame, names: Sequence[str]) -> str:
+    """Of these columns' content: the same in a file and on the server, whatever they are called."""
+    # NaN has more than one spelling in bytes.
+    columns = (np.nan_to_num(Column.of(frame[name]).values[0], nan=np.inf) for name in set(names))
+    digests = [hashlib.sha256(values.tobytes()).hexdigest() for values in columns]
+    return hashlib.sha256("".join(sorted(digests)).encode()).hexdigest()
+
+
+def _all_alike(panels: Panels, *, in_order: bool) -> bool:
+    """Whether every panel holds the same rows, going by a sum over them that any change upsets."""
+    rows = next(iter(panels.columns.values())).values.shape[1]
+    mixed = np.ones((1, rows)) + in_order * np.arange(rows)
+    for weight, column in enumerate(panels.columns.values(), 2):
+        scaled = column.values / (np.abs(column.values).max() or 1)
+        # A column that is constant but for rounding errors is left so.
+        mixed = mixed + weight**0.5 * (scaled - scaled.mean()) / max(scaled.std(), 1e-13) * (
+            scaled.std() > 1e-13
+        )
+    return bool(np.ptp(np.sin(mixed).mean(axis=1)) < 1e-10)
+
+
+def _lift_onto_log_scales(plot: Plots, panels: Panels) -> None:
+    """Nulls that often fall to 0 were refused. One that does so rarely goes to the axis's foot."""
+    for field, name in plot.columns().items():
+        values = panels.columns[name].values
+        if getattr(plot, f"log_{field}", False) and values[0].min() > 0 >= values.min():
+            values[values <= 0] = values[values > 0].min()

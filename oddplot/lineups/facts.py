@@ -1,0 +1,214 @@
+"""Which classical test and which distance match a lineup, going by its nulls and its plot."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, Self
+
+import numpy as np
+import pandas as pd
+
+from oddplot.nulls import Dist, LinearModel, Nulls, Permute
+from oddplot.nulls.formula import Model
+from oddplot.panels import MODEL_COLUMNS, Floats, Panels
+from oddplot.plots import Plots
+from oddplot.stats import classical, distances
+from oddplot.stats.classical import Outcome
+
+Test = Literal["t", "F", "anova", "kruskal_wallis", "shapiro_wilk", "breusch_pagan", "reset"]
+Distance = Literal["regression", "binned", "univariate", "box", "separation"]
+
+# Distances read this many evenly spaced rows of a larger table.
+MAX_DISTANCE_ROWS = 5_000
+MAX_LINKAGE_ROWS = 500
+_MAX_DUMMY_VALUES = 10_000_000
+
+_OF_ONE_COLUMN = ("qq", "histogram", "density", "ecdf")
+_SIDE_BY_SIDE = ("box", "violin", "jitter", "bar")
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    values: Floats
+    """As in a `Column`, but on the plot's scale."""
+    grouping: bool
+    varies: bool
+
+    @property
+    def in_data(self) -> Floats:
+        """The data panel's values: groups numbered from 0, or numbers of about 1 in size."""
+        if self.grouping:
+            return pd.factorize(self.values[0])[0].astype(np.float64)
+        return _normalised(self.values[0])
+
+
+@dataclass(frozen=True)
+class View:
+    """What a plot shows: a value, set against another variable, and perhaps in colours."""
+
+    kind: str
+    value: Variable | None
+    against: Variable | None
+    colour: Variable | None
+
+    @classmethod
+    def of(cls, plot: Plots, panels: Panels) -> Self:
+        def variable(field: str, *, grouping: bool = False) -> Variable | None:
+            if (name := plot.columns().get(field)) is None:
+                return None
+            column = panels.columns[name]
+            values = (
+                np.log(column.values) if getattr(plot, f"log_{field}", False) else column.values
+            )
+            return Variable(name, values, grouping or bool(column.levels), not column.shared)
+
+        colour = variable("color", grouping=True)
+        if plot.type == "roc":
+            several = "predictors[1]" in plot.columns()
+            value = None if several else variable("predictors[0]")
+            return cls(plot.type, value, variable("y", grouping=True), None)
+        if plot.type in _OF_ONE_COLUMN or (plot.type == "bar" and plot.y is None):
+            return cls(plot.type, variable("x"), colour, None)
+        x, y = variable("x", grouping=plot.type in _SIDE_BY_SIDE), variable("y")
+        if plot.type in _SIDE_BY_SIDE and colour and (colour.varies or not x):
+            return cls(plot.type, y, colour, None)
+        if x and y and y.grouping and not x.grouping:
+            x, y = y, x
+        return cls(plot.type, y, x, colour)
+
+
+@dataclass(frozen=True)
+class _Fit:
+    """The null hypothesis as a linear model of the data."""
+
+    residuals: Floats
+    regress_out: Callable[[Floats], Floats]
+    rank: int
+    model: Model | None = None
+
+
+def conventional_test(
+    nulls: Nulls, frame: pd.DataFrame, view: View, asked: Test | None
+) -> Outcome | None:
+    if (fit := _null_fit(nulls, frame, view)) is None:
+        return None
+    tests = [asked] if asked else _matching_tests(nulls, view)
+    return next(filter(None, (_run(test, fit, view.against) for test in tests)), None)
+
+
+def _matching_tests(nulls: Nulls, view: View) -> list[Test]:
+    """The first of these that applies is the lineup's."""
+    if isinstance(nulls, Permute):
+        if not any(variable and variable.varies for variable in (view.value, view.against)):
+            return []
+        return ["kruskal_wallis", "F"] if view.kind in ("box", "ecdf") else ["F"]
+    if view.against is None:
+        return [] if view.kind == "line" else ["shapiro_wilk"]
+    if view.kind == "scale_location":
+        return ["breusch_pagan"]
+    if view.kind == "leverage":
+        return []
+    return ["F", "breusch_pagan" if view.against.grouping else "reset"]
+
+
+def _null_fit(nulls: Nulls, frame: pd.DataFrame, view: View) -> _Fit | None:
+    if isinstance(nulls, LinearModel):
+        model = Model.of(nulls.formula, frame)
+        residuals = model.residuals(model.response.values[0] - model.offset)
+        return _Fit(residuals, model.residuals, model.basis.shape[1], model)
+    if view.value is None or view.value.grouping:
+        return None
+    if isinstance(nulls, Permute):
+        values, strata = view.value.in_data, nulls.strata(frame)
+    elif isinstance(nulls, Dist) and nulls.family in ("normal", "lognormal") and view.value.varies:
+        values = frame[nulls.columns(frame)[0]].to_numpy(np.float64)
+        if nulls.family == "lognormal" and values.min() <= 0:
+            return None
+        values = np.log(values) if nulls.family == "lognormal" else values
+        strata = np.zeros(len(frame), np.intp)
+    else:
+        return None
+    sizes = np.bincount(strata)
+
+    def less_means(rows: Floats) -> Floats:
+        return np.array([row - (np.bincount(strata, row) / sizes)[strata] for row in rows])
+
+    return _Fit(less_means(values[None])[0], less_means, len(sizes))
+
+
+def _run(test: Test, fit: _Fit, against: Variable | None) -> Outcome | None:
+    residuals, model = fit.residuals, fit.model
+    if test == "shapiro_wilk":
+        return classical.shapiro_wilk(residuals)
+    if test == "reset":
+        return model and classical.reset(
+            residuals, model.response.values[0] - residuals, model.basis
+        )
+    if test == "breusch_pagan" and model and fit.rank > 1:
+        return classical.breusch_pagan(residuals, model.basis.T)
+    if against is None or against.name in MODEL_COLUMNS:
+        return None
+
+    values = against.in_data
+    one_way = (
+        against.grouping
+        and fit.rank == 1
+        and not fit.regress_out(np.ones((1, len(values)))).round(9).any()
+    )
+    if test == "kruskal_wallis":
+        return classical.kruskal_wallis(residuals, values) if one_way else None
+    if one_way and test != "breusch_pagan":
+        return classical.anova(residuals, values)
+    terms = values[None]
+    if against.grouping:
+        if (values.max() + 1) * len(values) > _MAX_DUMMY_VALUES:
+            return None
+        terms = (values == np.arange(values.max() + 1)[:, None]).astype(np.float64)
+    if test == "breusch_pagan":
+        return classical.breusch_pagan(residuals, terms)
+    added = fit.regress_out(classical.unit_rows(terms))
+    return classical.added_terms(residuals, added, len(values) - fit.rank)
+
+
+def matching_distance(view: View, test: Outcome | None) -> Distance:
+    if view.against is None:
+        return "binned" if view.kind == "line" else "univariate"
+    if view.against.grouping:
+        return "binned" if view.value and view.value.grouping else "box"
+    if view.colour and view.colour.varies:
+        return "separation"
+    return "regression" if test and test.test == "t" else "binned"
+
+
+def difficulty(view: View, count: int, distance: Distance) -> float | None:
+    if view.value is None:
+        return None
+    rows = view.value.values.shape[1]
+    most = MAX_LINKAGE_ROWS if distance == "separation" and not view.colour else MAX_DISTANCE_ROWS
+    chosen = np.linspace(0, rows - 1, min(rows, most)).astype(np.intp)
+
+    def sample(values: Floats) -> Floats:
+        return np.broadcast_to(_normalised(values[:, chosen]), (count, len(chosen)))
+
+    y = sample(view.value.values)
+    x = sample(view.against.values if view.against else np.arange(float(rows))[None])
+    match distance:
+        case "univariate":
+            features = distances.univariate(y)
+        case "binned":
+            features = distances.binned(x, y)
+        case "regression":
+            features = distances.regression(x, y)
+        case "box" if view.against and view.against.grouping:
+            features = distances.box(x, y)
+        case "separation":
+            features = distances.separation(x, y, view.colour and sample(view.colour.values))
+        case _:
+            return None
+    return distances.difficulty(features, squared=distance == "regression")
+
+
+def _normalised(values: Floats) -> Floats:
+    """With a standard deviation of 1 over all panels. It is scaled first, so as not to overflow."""
+    scaled = values / (np.abs(values).max() or 1)
+    return np.asarray((scaled - scaled.mean()) / (scaled.std() or 1))

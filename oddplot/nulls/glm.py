@@ -1,0 +1,210 @@
+"""Null hypothesis: a logistic or Poisson regression holds."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import special
+
+from oddplot.errors import InputError
+from oddplot.families import MAX_COUNT
+from oddplot.nulls.base import NullGenerator, null_blocks, require_variation
+from oddplot.nulls.formula import Formula, Model, formula_columns
+from oddplot.nulls.lm import residual_spread
+from oddplot.nulls.plausible import plausible
+from oddplot.panels import (
+    FITTED,
+    LEVERAGE,
+    RESIDUAL,
+    STANDARDIZED_RESIDUAL,
+    Column,
+    Floats,
+    Panels,
+)
+
+_NEWTON_STEPS = 25
+_REDRAWS = 40
+# Beyond this a probability is 0 or 1 to a double, and a mean count is past any that we accept.
+_MAX_PREDICTOR = 35
+
+
+class GeneralizedLinearModel(NullGenerator):
+    models = True
+
+    type: Literal["glm"]
+    formula: Formula
+    family: Literal["binomial", "poisson"]
+    residuals: Literal["deviance", "pearson", "quantile"] = "deviance"
+
+    def columns(self, frame: pd.DataFrame) -> list[str]:
+        return formula_columns(self.formula, frame)
+
+    def identity(self) -> str:
+        # The kind of residual is a way to show the nulls, and does not change them.
+        return self.model_dump_json(exclude={"residuals"})
+
+    def generate(self, frame: pd.DataFrame, nulls: int, rng: np.random.Generator) -> Panels:
+        model = Model.of(self.formula, frame)
+        regression = _Regression(model.basis, model.offset, self.family == "binomial")
+        classes, observed = self._response(model)
+        estimate, converged = regression.fit(observed)
+        if not converged.all():
+            raise InputError(
+                "has no finite fit (separation): the terms predict some rows perfectly, as when a"
+                " group has only one class or only zeros; drop a term or merge groups",
+                "formula",
+            )
+        covariance = np.linalg.inv(regression.information(regression.predictor(estimate))[0])
+        truth = plausible(
+            lambda b: regression.log_posterior(b[None], observed), estimate[0], covariance, rng
+        )
+
+        responses, coefficients = observed.repeat(1 + nulls, 0), estimate.repeat(1 + nulls, 0)
+        blocks = null_blocks(nulls, len(frame) * max(1, model.basis.shape[1]))
+        places = [slice(1), *(block for block, _ in blocks)]
+        for block in places[1:]:
+            regression.simulate(truth, responses[block], coefficients[block], rng)
+
+        fitted = regression.predictor(coefficients)
+        residuals, leverage, standardized = (np.empty_like(fitted) for _ in range(3))
+        for block in places:
+            residuals[block] = self._residuals(regression, responses[block], fitted[block], rng)
+            leverage[block] = regression.leverage(fitted[block])
+            standardized[block] = residuals[block] / residual_spread(leverage[block])
+        values = {
+            FITTED: fitted,
+            RESIDUAL: residuals,
+            STANDARDIZED_RESIDUAL: standardized,
+            LEVERAGE: leverage,
+        }
+        if (source := _source_column(model, frame, classes, responses)) is not None:
+            values[model.sources[0]] = source
+        return model.panels(frame, 1 + nulls, values)
+
+    def _response(self, model: Model) -> tuple[Floats | None, Floats]:
+        """The two classes of a binomial response, and the response as counts."""
+        values = model.response.values
+        require_variation(values, model.name, "formula")
+        if self.family == "poisson":
+            counts = (values >= 0) & (values <= MAX_COUNT) & (values % 1 == 0)
+            if model.response.levels is not None or not counts.all():
+                raise InputError(f"{model.name} must be counts: 0, 1, 2 and so on", "formula")
+            return None, values
+        classes = np.unique(values)
+        if len(classes) != 2:
+            raise InputError(
+                f"{model.name} has {len(classes)} different values, and a logistic model needs"
+                ' two; to set one against the rest, write I(column == "value") ~ ...',
+                "formula",
+            )
+        return classes, (values == classes[1]).astype(np.float64)
+
+    def _residuals(
+        self, regression: "_Regression", y: Floats, predictor: Floats, rng: np.random.Generator
+    ) -> Floats:
+        mean, variance = regression.moments(predictor)
+        if self.residuals == "pearson":
+            return np.asarray((y - mean) / np.sqrt(variance))
+        if self.residuals == "deviance":
+            half = special.kl_div(y, mean) + (
+                special.kl_div(1 - y, 1 - mean) if regression.binary else 0
+            )
+            return np.asarray(np.sign(y - mean) * np.sqrt(2 * half.clip(0)))
+        # Dunn and Smyth's randomised quantile residuals.
+        if regression.binary:
+            below, up_to = y * (1 - mean), 1 - mean * (1 - y)
+        else:
+            below, up_to = np.nan_to_num(special.pdtr(y - 1, mean)), special.pdtr(y, mean)
+        level = below + rng.random(y.shape) * (up_to - below)
+        return np.asarray(special.ndtri(level.clip(1e-15, 1 - 1e-15)))
+
+
+def _source_column(
+    model: Model, frame: pd.DataFrame, classes: Floats | None, responses: Floats
+) -> Floats | None:
+    """The response's column in every panel, where each response tells its value."""
+    if classes is None:
+        return model.source_values(responses)
+    column = Column.of(frame[model.sources[0]]).values[0]
+    failures, successes = (np.unique(column[responses[0] == outcome]) for outcome in (0, 1))
+    if len(failures) > 1 or len(successes) > 1:
+        return None
+    return np.where(responses == 1, successes, failures)
+
+
+@dataclass(frozen=True)
+class _Regression:
+    """A model with its canonical link. Every array has a row for each panel."""
+
+    basis: Floats
+    offset: Floats
+    binary: bool
+
+    def predictor(self, coefficients: Floats) -> Floats:
+        return coefficients @ self.basis.T + self.offset
+
+    def moments(self, predictor: Floats) -> tuple[Floats, Floats]:
+        odds = np.exp(predictor.clip(-_MAX_PREDICTOR, _MAX_PREDICTOR))
+        if not self.binary:
+            return odds, odds
+        mean = odds / (1 + odds)
+        return mean, mean / (1 + odds)
+
+    def information(self, predictor: Floats) -> Floats:
+        weighted = self.basis.T * self.moments(predictor)[1][:, None, :]
+        information: Floats = weighted @ self.basis
+        # The ridge keeps a diverging fit solvable until it is found out.
+        ridge = 1e-14 * np.trace(information, axis1=1, axis2=2)[:, None, None]
+        return np.asarray(information + ridge * np.eye(self.basis.shape[1]))
+
+    def leverage(self, predictor: Floats) -> Floats:
+        spread = self.basis @ np.linalg.inv(self.information(predictor))
+        return np.asarray(self.moments(predictor)[1] * np.vecdot(spread, self.basis))
+
+    def log_posterior(self, coefficients: Floats, y: Floats) -> float:
+        """Under Jeffreys's prior, which offsets the estimate's bias away from zero."""
+        predictor = self.predictor(coefficients)
+        cumulant = np.logaddexp(0, predictor) if self.binary else self.moments(predictor)[0]
+        prior = np.linalg.slogdet(self.information(predictor)).logabsdet[0] / 2
+        return float(
+            (y * predictor.clip(max=None if self.binary else _MAX_PREDICTOR) - cumulant).sum()
+            + prior
+        )
+
+    def fit(self, y: Floats) -> tuple[Floats, NDArray[np.bool_]]:
+        """Iteratively reweighted least squares: the coefficients, and whether they settled."""
+        predictor = (2 * y - 1) * np.log(3) if self.binary else np.log(y + 0.1)
+        coefficients = np.zeros((len(y), self.basis.shape[1]))
+        moving = np.arange(len(y))
+        for _ in range(_NEWTON_STEPS):
+            mean, variance = self.moments(predictor)
+            # The first predictor comes from the responses, and lies outside the model.
+            outside = predictor - self.predictor(coefficients[moving])
+            score = (y[moving] - mean + variance * outside) @ self.basis
+            steps = np.linalg.solve(self.information(predictor), score[..., None])[..., 0]
+            coefficients[moving] += steps
+            updated = self.predictor(coefficients[moving])
+            unsettled = np.abs(updated - predictor).max(axis=1) > 1e-6
+            moving, predictor = moving[unsettled], updated[unsettled]
+            if not moving.size:
+                break
+        return coefficients, ~np.isin(np.arange(len(y)), moving)
+
+    def simulate(
+        self, truth: Floats, responses: Floats, coefficients: Floats, rng: np.random.Generator
+    ) -> None:
+        """Fill in null responses and their fits. Like the data, none may be separated."""
+        missing = np.arange(len(responses))
+        for attempt in range(_REDRAWS):
+            # Where nearly every draw is separated, weaken the effects until some are not.
+            mean = self.moments(self.predictor(truth * 0.9 ** max(0, attempt - 10)))[0]
+            shape = (len(missing), len(mean))
+            responses[missing] = (
+                rng.random(shape) < mean if self.binary else rng.poisson(mean, shape)
+            )
+            coefficients[missing], converged = self.fit(responses[missing])
+            missing = missing[~converged]
+            if not missing.size:
+                return
