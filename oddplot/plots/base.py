@@ -11,7 +11,7 @@ from pydantic import AliasChoices, Field
 from oddplot.panels import RESIDUAL, Floats, Panels
 from oddplot.plots.colours import Colour
 from oddplot.plots.marks import Mark
-from oddplot.plots.scales import MAX_COLOURS, Axis, Groups, measure, named_or_modelled
+from oddplot.plots.scales import MAX_COLOURS, Axis, Groups, measure
 from oddplot.plots.slots import Slots
 from oddplot.spec import Label, Spec
 
@@ -29,7 +29,7 @@ class Scene:
 
 class Plot(Spec, ABC):
     def columns(self) -> dict[str, str]:
-        """The data's columns that it reads, by the field that names each."""
+        """The columns that it reads, a model's included, by the field that names each."""
         named = {field: getattr(self, field, None) for field in ("x", "y", "color", "group")}
         return {field: name for field, name in named.items() if name is not None}
 
@@ -51,11 +51,10 @@ class GroupedPlot(ColouredPlot, ABC):
 
     x: Label | None = None
     """The column of groups, text or numbers; by default all rows are one group."""
-    y: Label | None = None
+    y: Label = RESIDUAL
     """By default a model's residuals."""
     log_y: bool = False
 
     def slotted_values(self, panels: Panels, plain: Colour) -> tuple[Slots, Axis, Floats]:
-        y_name = named_or_modelled(panels, self.y, RESIDUAL, "y")
         slots = Slots.of(Groups.of(panels, self.x, "x"), self.coloured_groups(panels), plain)
-        return slots, *measure(panels, y_name, "y", log=self.log_y)
+        return slots, *measure(panels, self.y, "y", log=self.log_y)

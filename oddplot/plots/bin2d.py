@@ -9,7 +9,7 @@ from oddplot.panels import FITTED, RESIDUAL, Floats, Panels
 from oddplot.plots.base import Plot, Scene
 from oddplot.plots.colours import DEEP
 from oddplot.plots.marks import Cells
-from oddplot.plots.scales import Axis, finite, named_or_modelled
+from oddplot.plots.scales import Axis, finite
 from oddplot.plots.summaries import bin_of, binned_axis, crossed, tally
 from oddplot.spec import Label
 
@@ -21,9 +21,9 @@ class Bin2d(Plot):
     """Counts in a grid: the darker a cell, the more rows, on a log scale."""
 
     type: Literal["bin2d"]
-    x: Label | None = None
+    x: Label = FITTED
     """By default a model's fitted values."""
-    y: Label | None = None
+    y: Label = RESIDUAL
     """By default a model's residuals."""
     bins: Annotated[int, Field(ge=2, le=200)] | None = None
     """Along each side. By default about 1.5·∛rows, from 10 to 60."""
@@ -31,12 +31,10 @@ class Bin2d(Plot):
     log_y: bool = False
 
     def scene(self, panels: Panels, rng: np.random.Generator) -> Scene:
-        x_name = named_or_modelled(panels, self.x, FITTED, "x")
-        y_name = named_or_modelled(panels, self.y, RESIDUAL, "y")
-        x = finite(panels, x_name, "x", log=self.log_x)
-        y = finite(panels, y_name, "y", log=self.log_y)
-        x_axis, across = self._binned(Axis.spanning(x_name, x, log=self.log_x), x)
-        y_axis, up = self._binned(Axis.spanning(y_name, y, log=self.log_y), y)
+        x = finite(panels, self.x, "x", log=self.log_x)
+        y = finite(panels, self.y, "y", log=self.log_y)
+        x_axis, across = self._binned(Axis.spanning(self.x, x, log=self.log_x), x)
+        y_axis, up = self._binned(Axis.spanning(self.y, y, log=self.log_y), y)
         # A panel at a time, so that a million rows need no more memory than their values.
         counts = np.empty((max(len(x), len(y)), up, across))
         for panel in range(len(counts)):

@@ -8,7 +8,7 @@ from oddplot.panels import RESIDUAL, Panels
 from oddplot.plots.base import ColouredPlot, Scene
 from oddplot.plots.colours import ACCENT
 from oddplot.plots.marks import Lines, Mark, Shapes
-from oddplot.plots.scales import Axis, measure, named_or_modelled
+from oddplot.plots.scales import Axis, measure
 from oddplot.plots.summaries import DENSITY_GRID, Adjust, densities
 from oddplot.spec import Label
 
@@ -17,15 +17,14 @@ class Density(ColouredPlot):
     """A kernel density estimate of a column, for each colour."""
 
     type: Literal["density"]
-    x: Label | None = None
+    x: Label = RESIDUAL
     """By default a model's residuals."""
     adjust: Adjust = 1
     """Multiplies the bandwidth."""
     log_x: bool = False
 
     def scene(self, panels: Panels, rng: np.random.Generator) -> Scene:
-        name = named_or_modelled(panels, self.x, RESIDUAL, "x")
-        x_axis, x = measure(panels, name, "x", log=self.log_x)
+        x_axis, x = measure(panels, self.x, "x", log=self.log_x)
         groups = self.coloured_groups(panels)
         density = densities(x, groups, self.adjust)
         heights = density / density.max()

@@ -8,7 +8,7 @@ from oddplot.panels import RESIDUAL, Panels
 from oddplot.plots.base import ColouredPlot, Scene
 from oddplot.plots.colours import INK
 from oddplot.plots.marks import Lines
-from oddplot.plots.scales import Axis, measure, named_or_modelled
+from oddplot.plots.scales import Axis, measure
 from oddplot.plots.summaries import Ranked
 from oddplot.spec import Label
 
@@ -17,13 +17,12 @@ class Ecdf(ColouredPlot):
     """The share of a column's values at or below each x, for each colour."""
 
     type: Literal["ecdf"]
-    x: Label | None = None
+    x: Label = RESIDUAL
     """By default a model's residuals."""
     log_x: bool = False
 
     def scene(self, panels: Panels, rng: np.random.Generator) -> Scene:
-        name = named_or_modelled(panels, self.x, RESIDUAL, "x")
-        x_axis, x = measure(panels, name, "x", log=self.log_x)
+        x_axis, x = measure(panels, self.x, "x", log=self.log_x)
         groups = self.coloured_groups(panels)
         ranked = Ranked.of(x, groups)
         marks = []

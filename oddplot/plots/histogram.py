@@ -9,7 +9,7 @@ from oddplot.panels import RESIDUAL, Panels
 from oddplot.plots.base import ColouredPlot, Scene
 from oddplot.plots.colours import ACCENT
 from oddplot.plots.marks import Shapes
-from oddplot.plots.scales import Axis, finite, named_or_modelled
+from oddplot.plots.scales import Axis, finite
 from oddplot.plots.summaries import bin_of, binned_axis, crossed, tally
 from oddplot.spec import Label
 
@@ -18,16 +18,15 @@ class Histogram(ColouredPlot):
     """How many of a column's values fall in each bin. Colours are stacked."""
 
     type: Literal["histogram"]
-    x: Label | None = None
+    x: Label = RESIDUAL
     """By default a model's residuals."""
     bins: Annotated[int, Field(ge=1, le=200)] | None = None
     """By default about 2·∛rows, from 8 to 40, and fitted to how the values are rounded."""
     log_x: bool = False
 
     def scene(self, panels: Panels, rng: np.random.Generator) -> Scene:
-        name = named_or_modelled(panels, self.x, RESIDUAL, "x")
-        values = finite(panels, name, "x", log=self.log_x)
-        x_axis, bins = Axis.spanning(name, values, log=self.log_x), self.bins
+        values = finite(panels, self.x, "x", log=self.log_x)
+        x_axis, bins = Axis.spanning(self.x, values, log=self.log_x), self.bins
         if bins is None:
             wanted = min(max(round(2 * values.shape[1] ** (1 / 3)), 8), 40)
             x_axis, bins = binned_axis(x_axis, values, wanted)

@@ -8,7 +8,7 @@ from oddplot.panels import RESIDUAL, Floats, Panels
 from oddplot.plots.base import ColouredPlot, Scene
 from oddplot.plots.colours import INK
 from oddplot.plots.marks import Lines, Mark, Points
-from oddplot.plots.scales import Axis, Groups, Indices, measure, named_or_modelled, position
+from oddplot.plots.scales import Axis, Groups, Indices, measure, position
 from oddplot.plots.summaries import crossed
 from oddplot.spec import Label
 
@@ -21,7 +21,7 @@ class Line(ColouredPlot):
     type: Literal["line"]
     x: Label | None = None
     """By default the row's number."""
-    y: Label | None = None
+    y: Label = RESIDUAL
     """By default a model's residuals."""
     group: Label | None = None
     """A column whose groups each get a line."""
@@ -29,8 +29,7 @@ class Line(ColouredPlot):
     log_y: bool = False
 
     def scene(self, panels: Panels, rng: np.random.Generator) -> Scene:
-        y_name = named_or_modelled(panels, self.y, RESIDUAL, "y")
-        y_axis, y = measure(panels, y_name, "y", log=self.log_y)
+        y_axis, y = measure(panels, self.y, "y", log=self.log_y)
         if self.x:
             x_axis, x = position(panels, self.x, "x", log=self.log_x)
         else:

@@ -13,7 +13,7 @@ from oddplot.plots.base import Plot, Scene
 from oddplot.plots.colours import ACCENT
 from oddplot.plots.layers import EDGE_TO_EDGE
 from oddplot.plots.marks import Lines, Mark, Points
-from oddplot.plots.scales import Axis, Groups, finite, named_or_modelled
+from oddplot.plots.scales import Axis, Groups, finite
 from oddplot.plots.summaries import Ranked
 from oddplot.spec import Label
 
@@ -22,7 +22,7 @@ class QQ(Plot):
     """A column's quantiles against a distribution's."""
 
     type: Literal["qq"]
-    x: Label | None = None
+    x: Label = RESIDUAL
     """By default a model's residuals."""
     family: FamilyName | None = None
     """By default the distribution of a `dist` null, or else the normal."""
@@ -30,14 +30,13 @@ class QQ(Plot):
     """Those left out are fitted to all panels together."""
 
     def scene(self, panels: Panels, rng: np.random.Generator) -> Scene:
-        name = named_or_modelled(panels, self.x, RESIDUAL, "x")
-        values = np.sort(finite(panels, name, "x"), axis=1)
+        values = np.sort(finite(panels, self.x, "x"), axis=1)
         reference = self._reference(panels, values)
         with np.errstate(all="ignore"):
             expected = (reference.ppf if reference else special.ndtri)(_shares(values))
         if np.isinf(expected).any() or np.isnan(expected).all():
             raise InputError("its quantiles are too large to draw; rescale the data", "family")
-        x_axis, y_axis = Axis.spanning("expected", expected), Axis.spanning(name, values)
+        x_axis, y_axis = Axis.spanning("expected", expected), Axis.spanning(self.x, values)
         y = y_axis.place(values)
         if reference:
             line = _equality(x_axis, y_axis)

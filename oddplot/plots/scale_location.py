@@ -7,7 +7,7 @@ import numpy as np
 from oddplot.panels import FITTED, STANDARDIZED_RESIDUAL, Panels
 from oddplot.plots.base import ColouredPlot, Scene
 from oddplot.plots.layers import point_cloud
-from oddplot.plots.scales import Axis, finite, named_or_modelled, position
+from oddplot.plots.scales import Axis, finite, position
 from oddplot.plots.trends import Trend
 from oddplot.spec import Label
 
@@ -16,19 +16,17 @@ class ScaleLocation(ColouredPlot):
     """The square root of each residual's size against the fit or any column."""
 
     type: Literal["scale_location"]
-    x: Label | None = None
+    x: Label = FITTED
     """By default the fitted values."""
-    y: Label | None = None
+    y: Label = STANDARDIZED_RESIDUAL
     """By default the standardised residuals."""
     trend: Trend | None = "smooth"
     log_x: bool = False
 
     def scene(self, panels: Panels, rng: np.random.Generator) -> Scene:
-        y_name = named_or_modelled(panels, self.y, STANDARDIZED_RESIDUAL, "y")
-        sizes = np.sqrt(np.abs(finite(panels, y_name, "y")))
-        y_axis = Axis.spanning(f"√|{y_name}|", sizes, 0)
-        x_name = named_or_modelled(panels, self.x, FITTED, "x")
-        x_axis, x = position(panels, x_name, "x", log=self.log_x)
+        sizes = np.sqrt(np.abs(finite(panels, self.y, "y")))
+        y_axis = Axis.spanning(f"√|{self.y}|", sizes, 0)
+        x_axis, x = position(panels, self.x, "x", log=self.log_x)
         groups = self.coloured_groups(panels)
         marks = point_cloud(x, y_axis.place(sizes), groups, rng, self.trend)
         return Scene(panels.count, x_axis, y_axis, marks, groups)

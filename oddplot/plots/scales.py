@@ -57,16 +57,6 @@ class Axis:
         return Axis(self.label, low, high, self.log)
 
 
-def named_or_modelled(panels: Panels, name: str | None, default: str, field: str) -> str:
-    """The column that the plot names, or else one that a model's nulls add."""
-    if name is None and default not in panels.columns:
-        raise InputError(
-            f"name a column, or use nulls that fit a model (such as lm) and so give {default}",
-            field,
-        )
-    return name or default
-
-
 def finite(panels: Panels, name: str, field: str, *, log: bool = False) -> Floats:
     """A number column that can be drawn."""
     values = panels.numbers(name, field)

@@ -84,8 +84,6 @@ def test_a_constant_column_goes_in_the_middle():
         ("violin", {"x": "word", "y": "word"}, "y", "holds text"),
         ("histogram", {"x": "word"}, "x", "holds text"),
         ("density", {"x": "empty"}, "x", "no values"),
-        ("residual", {}, "y", "nulls that fit a model"),
-        ("qq", {}, "x", "name a column"),
         ("qq", {"x": "x", "family": "gamma"}, "family", "above 0"),
         ("roc", {"y": "word", "predictors": ["x"]}, "y", "exactly two classes"),
         ("roc", {"y": "rare", "predictors": ["x"]}, "folds", "one class has 2"),
