@@ -49,7 +49,7 @@ def _path(detail: ErrorDetails, document: Any) -> str:
     """The place in the user's document, without the steps that pydantic adds for unions."""
     path = ""
     for step in detail["loc"]:
-        if isinstance(document, list) and isinstance(step, int):
+        if isinstance(document, list) and isinstance(step, int) and step < len(document):
             path, document = f"{path}[{step}]", document[step]
         elif isinstance(document, Mapping) and step in document:
             path, document = f"{path}.{step}", document[step]

@@ -19,7 +19,7 @@ WORKERS = {
 }
 THREADS = 8
 GRACE_SECONDS = 10
-# Observers come first when the processor is short.
+# Observers and their p-values come first when the processor is short.
 WORKER_NICENESS = 10
 
 
@@ -55,7 +55,8 @@ def _load_service(factory: str) -> WSGIApplication:
 
 
 def run_worker(name: str, processes: int) -> None:
-    os.nice(WORKER_NICENESS)
+    if name != "analysis":
+        os.nice(WORKER_NICENESS)
     # Jobs run side by side already; threads within each would only compete.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Celery warns as root about pickled tasks, and ours are JSON.

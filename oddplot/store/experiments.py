@@ -7,7 +7,7 @@ from pydantic import BaseModel, computed_field
 from sqlalchemy import Connection, Row, Select, delete, func, select, true, update
 
 from oddplot import config
-from oddplot.store import jobs, pictures
+from oddplot.store import jobs
 from oddplot.store.database import lock_experiment
 from oddplot.store.errors import Conflict, NotFound
 from oddplot.store.paging import Page, Paging, fetch_page
@@ -137,9 +137,7 @@ def remove(db: Connection, experiment_id: str) -> list[str]:
     locked(db, experiment_id)
     own = select(images.c.address).join(lineups).where(lineups.c.experiment_id == experiment_id)
     addresses = list(db.scalars(own))
-    uploaded = pictures.used_by(db, experiment_id)
     # Lineups go first: deleting a stratum would otherwise search all coverage for its rows.
     db.execute(delete(lineups).where(lineups.c.experiment_id == experiment_id))
     db.execute(delete(experiments).where(experiments.c.id == experiment_id))
-    pictures.remove_unused(db, uploaded)
     return addresses

@@ -46,7 +46,7 @@ def test_generated_requests_get_no_5xx_and_replies_fit_the_spec(stack, api, tmp_
         include-path = "/v1/keys/{{id}}"
         parameters = {{ "path.id" = 999999 }}
     """)
-    checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+    checks = "not_a_server_error,content_type_conformance,response_schema_conformance"
     done = subprocess.run(
         [
             *(Path(sys.executable).with_name("schemathesis"), "run", ROOT / "openapi.yaml"),

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from oddplot.definition.experiment import Definition
 from oddplot.definition.study import Evaluations
 from oddplot.spec import Label, Spec
-from oddplot.store import creation, experiments, image_cache
+from oddplot.store import creation, experiments, image_cache, pictures
 from oddplot.store.database import snapshot, transaction
 from oddplot.store.experiments import Experiment
 from oddplot.store.paging import Page, Paging
@@ -73,6 +73,10 @@ def change_experiment(path: ExperimentPath, body: ExperimentChange) -> Response:
 def delete_experiment(path: ExperimentPath) -> Response:
     """Delete an experiment with its images and responses."""
     with transaction() as db:
+        uploaded = pictures.used_by(db, path.id)
         addresses = experiments.remove(db, path.id)
     image_cache.forget(addresses)
+    # Apart, because a render job may hold the pictures while it waits for the experiment's lock.
+    with transaction() as db:
+        pictures.remove_unused(db, uploaded)
     return Response(status=204)
