@@ -9,7 +9,7 @@ from pydantic import Field
 from oddplot.errors import InputError, within
 from oddplot.lineups.base import Inputs, Lineup, Outline, random_stream
 from oddplot.lineups.supplied import SUPPLIED, PanelNumbers, SuppliedLineup, check_data_panels
-from oddplot.panels import MODEL_COLUMNS, Column, Panels, require_columns
+from oddplot.panels import Column, Panels, resolve_column
 from oddplot.plots import Canvas, Plots, draw
 from oddplot.spec import Label, Spec
 from oddplot.tables import find_column
@@ -59,40 +59,32 @@ class PanelDataLineup(SuppliedLineup):
         return len(self.data_panel)
 
     def check(self, inputs: Inputs) -> Outline:
-        panels = self._panels(inputs)
+        frame, panels = self._read(inputs)
         check_data_panels(self.data_panel, panels.count)
         with within("plot"):
             self.plot.scene(panels, random_stream(0))
         # Any plot of these rows has its data in the same place, whichever columns it shows.
-        rows = pd.util.hash_array(self.panel_data.rows(inputs)[0].index.to_numpy()).sum()
-        return Outline(panels.count, data_key=f"{self.panel_data.dataset} {rows}", nulls_key=None)
+        key = pd.util.hash_pandas_object(frame, index=False).sum()
+        return Outline(panels.count, data_key=str(key), nulls_key=None)
 
     def draw(self, inputs: Inputs, seed: int, variant: int = 0) -> Lineup:
-        scene = self.plot.scene(self._panels(inputs), random_stream(seed, "lineup", self.name))
+        _, panels = self._read(inputs)
+        scene = self.plot.scene(panels, random_stream(seed, "lineup", self.name))
         return Lineup(*draw(scene, self.canvas), tuple(self.data_panel), SUPPLIED)
 
-    def _panels(self, inputs: Inputs) -> Panels:
+    def _read(self, inputs: Inputs) -> tuple[pd.DataFrame, Panels]:
         with within("panel_data"):
             frame, panel = self.panel_data.rows(inputs)
-        with within("plot"):
-            used = {
-                name: _column(frame, name, field) for field, name in self.plot.columns().items()
-            }
-        rows = pd.DataFrame(used, index=frame.index)
+        named = self.plot.columns().items()
+        rows = pd.DataFrame({name: _column(frame, name, f"plot.{field}") for field, name in named})
         complete = rows.notna().all(axis=1)
-        # Plots of a model fall back on these where no column is named.
-        for name in MODEL_COLUMNS:
-            if name in frame.columns and frame[name][complete].notna().all():
-                rows[name] = frame[name]
         if emptied := set(panel.unique()) - set(panel[complete].unique()):
             raise InputError(f"panel {min(emptied)} has no row without a missing value", "plot")
-        return _stacked(rows[complete], panel[complete])
+        return frame, _stacked(rows[complete], panel[complete])
 
 
 def _column(frame: pd.DataFrame, name: str, field: str) -> pd.Series:
-    name = find_column(frame.columns, name) or name
-    require_columns(frame, {field: name})
-    return frame[name]
+    return frame[resolve_column(frame, name, field)]
 
 
 def _equals(column: pd.Series, value: str) -> pd.Series:

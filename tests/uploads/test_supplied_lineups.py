@@ -1,10 +1,14 @@
 import json
 from collections import Counter
+from typing import get_args
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from oddplot.definition.files import load
+from oddplot.panels import MODEL_COLUMNS
+from oddplot.plots import Plots
 from tests.uploads.samples import faults, opened, picture, written
 
 RED = (255, 0, 0)
@@ -148,12 +152,23 @@ def test_plots_of_the_same_rows_share_a_data_key(study):
     assert first == same != other
 
 
-def test_a_residual_plot_finds_nullabors_columns(study):
-    entry = {"panel_data": {"dataset": "lm.csv"}, "data_panel": 3, "plot": {"type": "residual"}}
+@pytest.mark.parametrize("kind", get_args(Plots), ids=lambda kind: kind.__name__)
+def test_any_plot_draws_panels_of_unequal_length(study, kind):
+    rng = np.random.default_rng(1)
+    panel = np.repeat([1, 2, 3], [30, 40, 50])
+    numbers = {name: rng.uniform(0.1, 0.9, 120) for name in ("x", "y", *MODEL_COLUMNS)}
+    table = pd.DataFrame({".sample": panel, "class": rng.choice(["a", "b"], 120), **numbers})
+    [name] = get_args(kind.model_fields["type"].annotation)
+    required = {field: field for field, info in kind.model_fields.items() if info.is_required()}
+    classes = {"bar": {"x": "class"}, "roc": {"y": "class"}}.get(name, {})
+    plot = {**required, **classes, "type": name}
+    entry = {"panel_data": {"dataset": "t.csv"}, "data_panel": 3, "plot": plot}
 
-    lineup = drawn(study(entry, **{"lm.csv": PANELS.replace("x,y", ".fitted,.resid")}))
+    lineup = drawn(study(entry, **{"t.csv": table.to_csv()}))
 
-    assert len(boxes(lineup)) == 4
+    areas = [np.asarray(one)[40:-5, 5:-5] for one in panels(lineup)]
+    assert len({area.tobytes() for area in areas}) == 3
+    assert all(area.min() < 200 for area in areas)
 
 
 @pytest.mark.parametrize(
