@@ -32,8 +32,8 @@ def warpbreaks_draws(rng: np.random.Generator) -> pd.DataFrame:
     return pd.DataFrame({f"draw_{number}": draw for number, draw in enumerate(draws, 1)})
 
 
-def funnel(rng: np.random.Generator, step: float = 0.6) -> pd.DataFrame:
-    """Hamiltonian Monte Carlo on log τ ~ N(0, 1), θ ~ N(0, τ²), with too long a step."""
+def funnel(rng: np.random.Generator, step: float = 0.55) -> pd.DataFrame:
+    """Hamiltonian Monte Carlo on log τ ~ N(0, 1), θ ~ N(0, τ²), with too long a step; thinned."""
 
     def energy(place: np.ndarray, momentum: np.ndarray) -> float:
         theta, log_tau = place
@@ -46,10 +46,10 @@ def funnel(rng: np.random.Generator, step: float = 0.6) -> pd.DataFrame:
         return np.array([-theta * precision, theta**2 * precision - log_tau - 1])
 
     rows, current = [], np.zeros(2)
-    for _ in range(800):
+    for _ in range(6000):
         place, momentum = current, rng.normal(size=2)
         start = energy(place, momentum)
-        for _ in range(rng.integers(3, 10)):
+        for _ in range(3):
             momentum = momentum + step / 2 * force(place)
             place = place + step * momentum
             momentum = momentum + step / 2 * force(place)
@@ -58,7 +58,7 @@ def funnel(rng: np.random.Generator, step: float = 0.6) -> pd.DataFrame:
         if error < rng.exponential():
             current = place
         rows.append((*current, int(divergent)))
-    return pd.DataFrame(rows, columns=["theta", "log_tau", "divergent"])
+    return pd.DataFrame(rows, columns=["theta", "log_tau", "divergent"])[::10]
 
 
 if __name__ == "__main__":

@@ -56,4 +56,4 @@ def _mixed_points(
         for group in common:
             yield Points(across, np.where(codes == group, up, np.nan), colours[group], rows)
     for group in np.flatnonzero(rare).tolist():
-        yield Points(x, groups.only(group, y), colours[group], rows * RARE)
+        yield Points(x, groups.only(group, y), colours[group], sizes[group])

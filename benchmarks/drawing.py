@@ -1,0 +1,220 @@
+"""Drawing, against plain matplotlib: `python -m benchmarks.drawing [--only TYPE]`.
+
+The baseline gets every help that plain use allows: the marks already computed, no ticks, fixed
+limits, and `plot` in place of the slower `scatter`. Times are the least CPU time of a few runs.
+"""
+
+import argparse
+import io
+import multiprocessing
+import os
+import resource
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+# As in the render worker. Idle threads would be counted as CPU time.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.figure import Figure
+from statsmodels.nonparametric.smoothers_lowess import lowess
+
+from oddplot.lineups.generated import GeneratedLineup
+from oddplot.plots import Canvas, draw
+from oddplot.plots.marks import Cells, Lines, Mark, Points, Shapes
+from oddplot.spec import parse
+
+PANELS = 20
+ROWS = (100, 1000, 10_000)
+PERMUTE = {"type": "permute", "column": "y"}
+ROTATE = {"type": "lm", "formula": "y ~ x"}
+CASES: list[tuple[dict[str, Any], dict[str, Any]]] = [
+    (PERMUTE, {"type": "scatter", "x": "x", "y": "y"}),
+    (PERMUTE, {"type": "scatter", "x": "x", "y": "y", "color": "group", "trend": "line"}),
+    (ROTATE, {"type": "residual", "trend": "smooth"}),
+    (ROTATE, {"type": "scale_location"}),
+    (ROTATE, {"type": "leverage"}),
+    (ROTATE, {"type": "qq"}),
+    (ROTATE, {"type": "histogram"}),
+    (ROTATE, {"type": "density"}),
+    (ROTATE, {"type": "ecdf"}),
+    (PERMUTE, {"type": "box", "x": "group", "y": "y"}),
+    (PERMUTE, {"type": "violin", "x": "group", "y": "y"}),
+    (PERMUTE, {"type": "jitter", "x": "group", "y": "y"}),
+    (PERMUTE, {"type": "bar", "x": "group", "y": "y"}),
+    (PERMUTE, {"type": "line", "x": "x", "y": "y"}),
+    (PERMUTE, {"type": "bin2d", "x": "x", "y": "y"}),
+    ({"type": "permute", "column": "up"}, {"type": "roc", "y": "up", "predictors": ["x", "group"]}),
+]
+
+
+@dataclass(frozen=True)
+class OneTable:
+    frame: pd.DataFrame
+
+    def table(self, reference: str) -> pd.DataFrame:
+        return self.frame
+
+    def picture(self, reference: str) -> bytes:
+        raise KeyError(reference)
+
+
+def simulated(rows: int) -> pd.DataFrame:
+    rng = np.random.default_rng(rows)
+    x, noise = rng.normal(size=(2, rows))
+    y = 0.5 * x + noise
+    return pd.DataFrame({"x": x, "y": y, "up": (y > 0) * 1.0, "group": rng.choice([*"abc"], rows)})
+
+
+def lineup(nulls: dict[str, Any], plot: dict[str, Any]) -> GeneratedLineup:
+    return parse(GeneratedLineup, {"name": "timed", "dataset": "-", "nulls": nulls, "plot": plot})
+
+
+def milliseconds(work: Callable[[], object], runs: int) -> float:
+    times = []
+    for _ in range(runs):
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return 1000 * min(times)
+
+
+def plain_matplotlib(paint: Callable[[Axes, int], object]) -> bytes:
+    figure = Figure(figsize=(10, 8), dpi=100)
+    margins = {"left": 0.005, "right": 0.995, "bottom": 0.005, "top": 0.97, "wspace": 0.04}
+    for panel, axes in enumerate(figure.subplots(4, 5, gridspec_kw=margins).flat):
+        axes.set(xticks=[], yticks=[])
+        axes.set_title(str(panel + 1), y=1, pad=3)
+        paint(axes, panel)
+    png = io.BytesIO()
+    figure.savefig(png, format="png")
+    return png.getvalue()
+
+
+def paint_marks(marks: list[Mark], axes: Axes, panel: int) -> None:
+    axes.set(xlim=(-0.055, 1.055), ylim=(-0.055, 1.055))
+    for mark in marks:
+        colour = tuple(np.array(mark.colour) / 255)
+        if isinstance(mark, Cells):
+            shades = mark.shades[panel]
+            axes.imshow(shades, "Blues", extent=(0, 1, 0, 1), origin="lower", aspect="auto")
+            continue
+        x, y = np.broadcast_arrays(mark.x[panel % len(mark.x)], mark.y[panel % len(mark.y)])
+        match mark:
+            case Points():
+                size = 2 * mark.radius * 0.72
+                axes.plot(x, y, "o", color=colour, ms=size, mew=0, alpha=mark.opacity)
+            case Lines():
+                axes.plot(x, y, color=colour, linewidth=mark.width * 0.72)
+            case Shapes():
+                style: dict[str, Any] = {"fc": (*colour, mark.opacity), "ec": colour}
+                polygons = PolyCollection(
+                    list(np.stack([x, y], -1)), lw=mark.outline * 0.72, **style
+                )
+                axes.add_collection(polygons, autolim=False)
+
+
+def every_plot(only: str | None) -> None:
+    print("| plot | rows | statistics, ms | drawing, ms | matplotlib, ms | faster | target |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    for nulls, plot in CASES:
+        if only not in (None, plot["type"]):
+            continue
+        spec = lineup(nulls, plot)
+        name = ", ".join([plot["type"], *(key for key in ("color", "trend") if key in plot)])
+        for rows in ROWS:
+            rng = np.random.default_rng(0)
+            panels = spec.nulls.generate(simulated(rows), PANELS - 1, rng)
+            statistics = milliseconds(partial(spec.plot.scene, panels, rng), 3)
+            scene = spec.plot.scene(panels, rng)
+            ours = milliseconds(partial(draw, scene, Canvas()), 5)
+            paint = partial(paint_marks, list(scene.marks))
+            theirs = milliseconds(partial(plain_matplotlib, paint), 3)
+            print(
+                f"| {name} | {rows:,} | {statistics:.1f} | {ours:.1f} | {theirs:.0f} "
+                f"| {theirs / ours:.1f}× | {8 if rows <= 1000 else 4}× |"
+            )
+
+
+def plain_scatter(frame: pd.DataFrame) -> bytes:
+    rng = np.random.default_rng(0)
+    x, y = frame["x"].to_numpy(), frame["y"].to_numpy()
+    return plain_matplotlib(
+        lambda axes, _: axes.plot(x, rng.permutation(y), "ko", ms=2.1, mew=0, alpha=0.5)
+    )
+
+
+def plain_residuals(frame: pd.DataFrame) -> bytes:
+    rng = np.random.default_rng(0)
+    y = frame["y"].to_numpy()
+    basis, _ = np.linalg.qr(np.column_stack([np.ones(len(y)), frame["x"]]))
+    fitted = basis @ (basis.T @ y)
+
+    def paint(axes: Axes, panel: int) -> None:
+        noise = rng.normal(size=len(y))
+        residuals = noise - basis @ (basis.T @ noise)
+        residuals *= np.linalg.norm(y - fitted) / np.linalg.norm(residuals)
+        axes.axhline(0, color="grey")
+        axes.plot(fitted, residuals, "ko", ms=2.1, mew=0, alpha=0.5)
+        # Like ours, it takes no robustness steps and interpolates between close points.
+        axes.plot(*lowess(residuals, fitted, it=0, delta=np.ptp(fitted) / 100).T)
+
+    return plain_matplotlib(paint)
+
+
+def whole_lineups() -> None:
+    print(
+        "\n| whole lineup, from table to PNG | rows | oddplot, ms | plain, ms | faster | target |"
+    )
+    print("|---|--:|--:|--:|--:|--:|")
+    for name, case, plain, target in [
+        ("scatter", CASES[0], plain_scatter, {1000: "8×"}),
+        ("residual with smoother", CASES[2], plain_residuals, dict.fromkeys(ROWS, "4×")),
+    ]:
+        for rows in ROWS:
+            frame = simulated(rows)
+            ours = milliseconds(partial(lineup(*case).draw, OneTable(frame), 1), 7)
+            theirs = milliseconds(partial(plain, frame), 3)
+            print(
+                f"| {name} | {rows:,} | {ours:.1f} | {theirs:.0f} | {theirs / ours:.1f}× "
+                f"| {target.get(rows, '')} |"
+            )
+
+
+def a_million_rows(nulls: dict[str, Any], plot: dict[str, Any]) -> tuple[float, float]:
+    """Seconds, and the peak resident megabytes of the whole process."""
+    work = partial(lineup(nulls, plot).draw, OneTable(simulated(1_000_000)), 1)
+    return milliseconds(work, 1) / 1000, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def memory() -> None:
+    print("\n| a million rows in 2-D bins | seconds | peak memory, MB | target, MB |")
+    print("|---|--:|--:|--:|")
+    for nulls, plot in [
+        (PERMUTE, {"type": "bin2d", "x": "x", "y": "y"}),
+        (ROTATE, {"type": "bin2d"}),
+    ]:
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+            seconds, megabytes = fresh.submit(a_million_rows, nulls, plot).result()
+        print(f"| {nulls['type']} nulls | {seconds:.1f} | {megabytes:.0f} | 1,000 |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", metavar="TYPE", help="time one plot type and nothing else")
+    only = parser.parse_args().only
+    every_plot(only)
+    if not only:
+        whole_lineups()
+        memory()
+
+
+if __name__ == "__main__":
+    main()
