@@ -4,6 +4,7 @@ import importlib
 import os
 import pkgutil
 import tempfile
+import warnings
 from wsgiref.types import WSGIApplication
 
 from oddplot.stack.orphans import die_with_parent
@@ -60,7 +61,7 @@ def run_worker(name: str, processes: int) -> None:
     # Jobs run side by side already; threads within each would only compete.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Celery warns as root about pickled tasks, and ours are JSON.
-    os.environ["C_FORCE_ROOT"] = "1"
+    warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
     importlib.import_module(WORKERS[name]).app.worker_main(
         [
             "--quiet",

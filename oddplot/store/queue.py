@@ -42,7 +42,13 @@ def worker_app(
         worker_prefetch_multiplier=1,
         worker_enable_remote_control=False,
         broker_connection_max_retries=None,
-        broker_transport_options={"socket_timeout": 5, "socket_connect_timeout": 2},
+        broker_transport_options={
+            "socket_timeout": 5,
+            "socket_connect_timeout": 2,
+            # The rows see to redelivery. With this on, one acknowledgement that fails while Redis
+            # is down keeps its prefetch slot, and the worker never takes a message again.
+            "ack_emulation": False,
+        },
     )
 
     def run_job(job_id: int) -> None:
