@@ -55,7 +55,7 @@ def add(
         if left_out.any():
             notes.append(f"left out {name_rows(frame.index.to_numpy()[left_out])}: {why}")
     if ignored:
-        notes.append(f"did not store the columns {ignored}")
+        notes.append(f"did not store the columns {', '.join(map(repr, ignored))}")
 
     # Staging comes before the lock, which observers at work wait on.
     staged = _stage(db, frame[~repeats & ~not_counting])
@@ -144,6 +144,8 @@ def _stage(db: Connection, frame: pd.DataFrame) -> int:
         "confidence": optional["confidence"].astype("str"),
         "reason": optional["reason"].astype("str"),
     }
+    if "received_at" in frame and frame["received_at"].dtype.kind == "M":
+        columns["received_at"] = frame["received_at"]
     csv = io.BytesIO()
     pyarrow.csv.write_csv(pa.table(columns), csv)
     csv.seek(0)
@@ -156,7 +158,7 @@ def _stage(db: Connection, frame: pd.DataFrame) -> int:
 
 def _drop_stored(db: Connection, frame: pd.DataFrame, ours: dict[str, str]) -> int:
     """Unstage what is stored already, and refuse what contradicts it."""
-    dropped = db.execute(_DROP_STORED, ours).rowcount
+    dropped = db.execute(_DROP_STORED, ours).rowcount + db.execute(_DROP_EXPORTED).rowcount
     clashes = {row.row: row.answered for row in db.execute(_CLASHES, ours)}
     refuse_rows(
         frame,
@@ -172,7 +174,7 @@ def _drop_stored(db: Connection, frame: pd.DataFrame, ours: dict[str, str]) -> i
 _CREATE_STAGE = text("""
     create temporary table staged (
         place bigserial, row int, observer text, lineup_id bigint, choice smallint[],
-        response_ms int, confidence text, reason text
+        response_ms int, confidence text, reason text, received_at timestamp
     ) on commit drop
 """)
 
@@ -182,6 +184,12 @@ _DROP_STORED = text(f"""
     delete from staged s using observers o, responses r
     where {_SAME_OBSERVER} and (r.lineup_id, r.observer_id) = (s.lineup_id, o.id)
       and r.choice @> s.choice and r.choice <@ s.choice
+""")
+
+# An export gives observers pseudonyms, so its rows are known again by the microsecond of arrival.
+_DROP_EXPORTED = text("""
+    delete from staged s using responses r
+    where r.lineup_id = s.lineup_id and r.received_at = s.received_at at time zone 'UTC'
 """)
 
 _CLASHES = text(f"""

@@ -43,9 +43,7 @@ def cut_body(grid: Grid, options: ReadOptions) -> Body:
             notes.append(f"skipped {name_rows(grid.rows[rows])}: {why}")
             kept[rows] = False
 
-    if absent := sorted(
-        set(options.skip_rows) - set(grid.rows[np.isin(grid.rows, options.skip_rows)])
-    ):
+    if len(absent := np.setdiff1d(np.array(options.skip_rows, int), grid.rows)):
         raise InputError(f"no row begins at {absent[0]}", "skip_rows")
     skip(~kept, "empty")
     skip(np.isin(grid.rows, options.skip_rows), "as asked")
@@ -62,32 +60,49 @@ def cut_body(grid: Grid, options: ReadOptions) -> Body:
         skip(_repeats_of_header(grid, names, kept), "the header again")
     names = [" ".join(normal_text(name).strip(PADDING).split()) for name in names]
     if header is not None:
-        names[0] = names[0].removeprefix("# ") if len(names) == 1 else names[0]
         if _lacks_name_for_row_names(grid, named_width, kept, used):
             names, named_width = ["", *names[:-1]], named_width + 1
         _check_widths(grid, names, named_width, kept, used, options, notes)
 
-    cells, stored_fractions = {}, set()
     _check_names(names)
-    for place, name in enumerate(names):
-        column = grid.columns[place].filter(kept)
-        if not name and not used[place][kept].any():
-            notes.append(f"skipped column {place + 1}: empty")
-            continue
-        if not name and place == 0 and options.header_row != 0:
-            if _are_row_numbers(Column.of("", trim(column), grid.rows[kept])):
-                notes.append("skipped column 1: row numbers, with no name")
-                continue
-            name = _unused(ROW_NAMES, names)
-        name = name or _unused(f"column_{place + 1}", names)
-        if name not in names and options.header_row != 0:
-            notes.append(f"column {place + 1} has no name, and is called {name!r}")
-        cells[name] = column
-        stored_fractions |= {name} if place in grid.stored_fractions else set()
-
+    places = _name_columns(grid, names, kept, used, options.header_row != 0, notes)
     header_row = None if header is None else int(grid.rows[header])
-    source = grid.source.model_copy(update={"header_row": header_row})
-    return Body(source, cells, grid.rows[kept], stored_fractions, notes)
+    return Body(
+        grid.source.model_copy(update={"header_row": header_row}),
+        cells={name: grid.columns[place].filter(kept) for name, place in places.items()},
+        rows=grid.rows[kept],
+        stored_fractions={name for name, at in places.items() if at in grid.stored_fractions},
+        notes=notes,
+    )
+
+
+def _name_columns(
+    grid: Grid,
+    names: list[str],
+    kept: np.ndarray,
+    used: list[np.ndarray],
+    has_header: bool,
+    notes: list[str],
+) -> dict[str, int]:
+    """The place of each column that is kept, by name."""
+    places = {}
+    for place, name in enumerate(names):
+        may_be_row_names = place == 0 and has_header
+        if name:
+            places[name] = place
+        elif not used[place][kept].any():
+            notes.append(f"skipped column {place + 1}: empty")
+        elif may_be_row_names and _are_row_numbers(_first_column(grid, kept)):
+            notes.append("skipped column 1: row numbers, with no name")
+        else:
+            name = _unused(ROW_NAMES if may_be_row_names else f"column_{place + 1}", names)
+            places[name] = place
+            notes += [f"column {place + 1} has no name, and is called {name!r}"] * has_header
+    return places
+
+
+def _first_column(grid: Grid, kept: np.ndarray) -> Column:
+    return Column.of("", trim(grid.columns[0].filter(kept)), grid.rows[kept])
 
 
 def _header(grid: Grid, kept: np.ndarray, options: ReadOptions) -> int | None:
@@ -103,7 +118,7 @@ def _header(grid: Grid, kept: np.ndarray, options: ReadOptions) -> int | None:
 
 def _repeats_of_header(grid: Grid, names: list[str], kept: np.ndarray) -> np.ndarray:
     """As are left when files are joined end to end."""
-    same = kept & (sum(map(bool, names)) > 1)
+    same: np.ndarray = kept & (sum(map(bool, names)) > 1)
     for column, name in zip(grid.columns, names, strict=True):
         if same.any():
             same &= as_mask(pc.equal(trim(column), name))
@@ -116,7 +131,7 @@ def _lacks_name_for_row_names(
     """R's write.table starts every row but the header with a row name."""
     if not kept.any() or (grid.widths[kept] != named_width + 1).any():
         return False
-    first = Column.of("", trim(grid.columns[0].filter(kept)), grid.rows[kept])
+    first = _first_column(grid, kept)
     distinct = len(first.values) == kept.sum()
     return bool(distinct and used[named_width][kept].all() and not first.matches(r"\d*\.\d+").any())
 
@@ -140,12 +155,13 @@ def _check_widths(
     long = kept & np.logical_or.reduce([np.zeros_like(kept), *used[named_width:]])
     short = kept & (grid.widths < needed)
     if long.any():
-        at = long.argmax()
-        raise InputError(
-            f"row {grid.rows[at]} has {grid.widths[at]} cells, but the header has {named_width}; "
-            f"put a cell that holds a {grid.source.separator} in quotation marks, or set "
-            f"skip_rows={grid.rows[at]}, or header_row or separator if one was mistaken"
-        )
+        raise _too_many(grid, long.argmax(), named_width, "header_row or separator if mistaken")
+    # Only when every row ends in a spare separator is it surely no comma inside a cell.
+    if (wide := kept & (grid.widths > named_width)).sum() < kept.sum() and (
+        wide & unconfirmed
+    ).any():
+        at = (wide & unconfirmed).argmax()
+        raise _too_many(grid, at, named_width, f"keep_rows={grid.rows[at]} if the last is spare")
     if short.sum() <= _FEW_SHORT_ROWS and (short & unconfirmed).any():
         at = (short & unconfirmed).argmax()
         raise InputError(
@@ -155,6 +171,14 @@ def _check_widths(
         )
     if short.any():
         notes.append(f"took the last cells of {name_rows(grid.rows[short])} for missing")
+
+
+def _too_many(grid: Grid, at: np.intp, named_width: int, otherwise: str) -> InputError:
+    return InputError(
+        f"row {grid.rows[at]} has {grid.widths[at]} cells, but the header has {named_width}; "
+        f"put a cell that holds a {grid.source.separator} in quotation marks, or set "
+        f"skip_rows={grid.rows[at]}, or {otherwise}"
+    )
 
 
 def _check_names(names: list[str]) -> None:

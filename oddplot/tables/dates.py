@@ -82,7 +82,9 @@ def read_day_counts(name: str, numbers: np.ndarray, notes: list[str]) -> np.ndar
     named_date = re.search(r"(?i)(?<![a-z])date$|^date(?![a-z])", name)
     if not named_date or known.min() < 20_000 or known.max() > 60_000:
         return None
-    dates = np.datetime64("1899-12-30", "us") + (numbers * 86_400).round().astype("m8[s]")
+    dates: np.ndarray = np.datetime64("1899-12-30", "us") + (numbers * 86_400).round().astype(
+        "m8[s]"
+    )
     first = dates[~np.isnat(dates)][0].astype("M8[D]")
     notes.append(f"column {name!r}: read {known[0]:.15g} as a spreadsheet's date, {first}")
     return dates

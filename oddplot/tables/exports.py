@@ -18,10 +18,12 @@ def is_export(body: Body) -> bool:
 
 
 def read_export(body: Body, options: ReadOptions, as_text: tuple[str, ...]) -> pd.DataFrame:
+    if body.source.separator == "comma" and not options.decimal:
+        options = options.model_copy(update={"decimal": "point"})
     frame = type_columns(body, options, (*_TEXT, *as_text), ask=False)
     for name in body.cells.keys() & _VERBATIM:
         frame[name] = Column.of(name, body.cells[name], body.rows).text().array
-    for name, column in frame.select_dtypes("str").items():
-        frame[name] = unguard_column(column)
+    for name in frame.columns[frame.dtypes == "str"]:
+        frame[name] = unguard_column(frame[name])
     frame.columns = pd.Index(unguard_column(pd.Series(frame.columns, dtype="str")))
     return frame

@@ -22,8 +22,8 @@ from oddplot.tables.summary import TableSource
 
 PADDING = " \t\r\n\x0b\x0c\x1a\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
 # Few enough that Python's strings never take much memory, and that the garbage collector rests.
-_BATCH_ROWS = 512
-_BATCHES_A_BLOCK = 64
+_BATCH_ROWS = 256
+_BATCHES_A_BLOCK = 128
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from typing import Any
 
 from oddplot.errors import InputError
@@ -11,6 +12,7 @@ from oddplot.tables.summary import TableSource
 
 # A comment or a code fence makes it broken JSON, which is better said than read as CSV.
 _START = re.compile(r"""(?:(?://|```).*\n)?\s*(?:\[\s*[{\[\]]|\[\s*[\r\n]|\{\s*["'}])""")
+_REMEDY = 'send a list of objects, one for each row, such as [{"x": 1, "y": 2}]'
 _SPACE = re.compile(r"\s*")
 
 
@@ -47,8 +49,7 @@ def _documents(text: str) -> list[Any]:
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     record = dict(pairs)
     if len(record) < len(pairs):
-        names = sorted(name for name, _ in pairs)
-        twice = next(name for name, after in zip(names, names[1:], strict=False) if name == after)
+        [(twice, _)] = Counter(name for name, _ in pairs).most_common(1)
         raise InputError(f"a JSON record has {twice!r} twice; rename or remove one")
     return record
 
@@ -63,11 +64,8 @@ def _unwrap(documents: list[Any]) -> list[dict[str, Any]]:
         if len(lists) == 1:
             records = lists[0]
         elif lists or all(isinstance(value, list | dict) for value in values):
-            records = values[:1] and [None]
+            raise InputError(f"this JSON is not one list of records; {_REMEDY}")
     for number, record in enumerate(records, 1):
         if not isinstance(record, dict):
-            raise InputError(
-                f"row {number} is not a JSON record; send a list of objects, "
-                'one for each row, such as [{"x": 1, "y": 2}]'
-            )
+            raise InputError(f"row {number} is not a JSON record; {_REMEDY}")
     return records

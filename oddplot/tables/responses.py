@@ -55,8 +55,8 @@ def read_responses(
     frame = read_frame(body, options, _TEXT)
     if not is_export(body):
         _settle_labels(frame, options, body.notes)
-    for name in _IDENTIFIERS:
-        refuse_rows(frame, frame[name].isna(), lambda _, name=name: f"has no {name}")  # type: ignore[misc]
+    refuse_rows(frame, frame["observer"].isna(), lambda _: "has no observer")
+    refuse_rows(frame, frame["lineup"].isna(), lambda _: "has no lineup")
     for name in frame.columns.intersection(list(_FLAGS)):
         if frame[name].dropna().isin(["TRUE", "FALSE"]).all():
             frame[name] = frame[name].map({"TRUE": 1.0, "FALSE": 0.0}).astype("float64")
@@ -91,10 +91,10 @@ def _rename(body: Body, options: ResponseOptions) -> None:
         name, _, theirs = (part.strip() for part in renaming.partition("="))
         if (known := find_column((*_KNOWN, *_SETTINGS), name)) is None:
             raise InputError(f"{name!r} is none of {list(_KNOWN)}; write OURS=YOURS", "column")
-        found = require_column(body.cells, theirs, "column")
-        if found in ours or known in ours.values():
+        mapped = require_column(body.cells, theirs, "column")
+        if mapped in ours or known in ours.values():
             raise InputError(f"{renaming!r} names a column for the second time", "column")
-        ours[found] = known
+        ours[mapped] = known
     for name in (*_KNOWN, *_SETTINGS):
         found = find_column((other for other in body.cells if other not in ours), name)
         if found and name in ours.values():
@@ -150,11 +150,11 @@ def _panels(frame: pd.DataFrame, constant: int | None) -> pd.Series:
         refuse_rows(frame, panels != constant, lambda _: f"disagrees with panels={constant}")
     first = panels.groupby(frame["lineup"], sort=False).transform("first")
     refuse_rows(
-        frame,
+        frame.assign(panels=panels, first=first),
         panels != first,
         lambda row: (
-            f"gives lineup {quoted(row.lineup)} {panels[row.name]:g} panels, "
-            f"but row {(frame['lineup'] == row.lineup).idxmax()} gives it {first[row.name]:g}"
+            f"gives lineup {quoted(row.lineup)} {row.panels:g} panels, "
+            f"but row {(frame['lineup'] == row.lineup).idxmax()} gives it {row['first']:g}"
         ),
     )
     return panels.astype("int64")

@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-# Text that already has apostrophes before such a start gets one more, which makes the step reversible.
+# Text with apostrophes before such a start gets one more, which makes the step reversible.
 # Both Python and Arrow run these patterns, so they use only what the two agree on.
 _FORMULA = "'*[\t\r\n \xa0=+@＝＋－＠-]"
 _NEGATIVE_NUMBER = r"-[0-9]+(?:\.[0-9]+)?"

@@ -23,20 +23,29 @@ def check_labelled_rows(body: Body, keep_rows: Collection[int]) -> None:
     """Before typing, so that a row called Total is not just text in a column of numbers."""
     if len(body.rows) < 3 or len(body.cells) < 2:
         return
-    tail = slice(-_LAST_ROWS, None)
-    (first_name, first), *others = body.cells.items()
-    for name, cells in body.cells.items():
-        ending = Column.of(name, trim(cells[tail]), body.rows[tail])
-        if name == first_name or ending.matches(f"{_TOTAL}|{_STATISTIC}").any():
-            column = Column.of(name, trim(cells), body.rows)
-            # A label that comes again and again is a category.
-            once = column.counts == 1
-            summary = column.matches(_STATISTIC) & column.among(ending.values.to_pylist())
-            named = (column.matches(_TOTAL) | summary) & once | column.matches("(?i:sub-?total)")
-            for row in np.setdiff1d(column.rows_with(named), list(keep_rows))[:1]:
-                label = trim(cells)[int(np.searchsorted(body.rows, row))].as_py()
-                raise _ask(row, f"looks like a totals row: it has {quoted(label)} in {name!r}")
+    for place, (name, cells) in enumerate(body.cells.items()):
+        # A total may stand anywhere in the first column, and otherwise only at the end.
+        searched = cells if place == 0 else cells[-_LAST_ROWS:]
+        pattern = f"{_TOTAL}|{_STATISTIC}" if place < 2 else _TOTAL
+        if pc.any(pc.match_substring_regex(trim(searched), f"^(?:{pattern})$")).as_py():
+            _check_labels(Column.of(name, trim(cells), body.rows), keep_rows)
+    _check_footnote(body, keep_rows)
 
+
+def _check_labels(column: Column, keep_rows: Collection[int]) -> None:
+    places = np.arange(len(column.values))
+    statistic = column.matches(_STATISTIC) & np.isin(places, column.codes[-_LAST_ROWS:])
+    # A label that comes again and again is a category.
+    named = (column.matches(_TOTAL) | statistic) & (column.counts == 1)
+    suspect = column.spread(named | column.matches("(?i:sub-?total)"), False)
+    if (suspect := suspect & ~np.isin(column.rows, list(keep_rows))).any():
+        at = suspect.argmax()
+        label = quoted(column.first(places == column.codes[at]))
+        raise _ask(column.rows[at], f"looks like a totals row: it has {label} in {column.name!r}")
+
+
+def _check_footnote(body: Body, keep_rows: Collection[int]) -> None:
+    (first_name, first), *others = body.cells.items()
     last = Column.of(first_name, trim(first[-1:]), body.rows[-1:])
     alone = not any(pc.binary_length(trim(cells[-1:]))[0].as_py() for _, cells in others)
     apart = body.rows[-1] - body.rows[-2] > 1 and last.matches(r".*\pL.* .*").any()
@@ -62,5 +71,6 @@ def check_sums(frame: pd.DataFrame, keep_rows: Collection[int]) -> None:
 
 def _ask(row: int, finding: str) -> InputError:
     return InputError(
-        f"row {row} {finding}; set skip_rows={row} to leave it out, or keep_rows={row} if it is data"
+        f"row {row} {finding}; set skip_rows={row} to leave it out, "
+        f"or keep_rows={row} if it is data"
     )

@@ -22,7 +22,9 @@ from oddplot.tables.names import find_column
 from oddplot.tables.summary import TableSource
 
 # The address of a cell that holds something: one that is only formatted closes itself with />.
-_FILLED_CELL = re.compile(rb"""c\s[^<>]{0,99}?\br=["']([A-Z]{1,7})(\d{1,10})["'][^<>/]{0,200}>""")
+_FILLED_CELL = re.compile(
+    rb"""c\s[^<>]{0,99}?\br\s*=\s*["']([A-Za-z]{1,7})(\d{1,10})["'][^<>/]{0,200}>"""
+)
 _BROKEN = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
 
 
@@ -68,7 +70,7 @@ def _check_size(data: bytes) -> None:
 
 
 def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters.upper())))
 
 
 def _choose_sheet(book: CalamineWorkbook, wanted: str | None) -> CalamineSheet:

@@ -1,0 +1,117 @@
+import pytest
+from click.testing import CliRunner
+
+from oddplot.cli.commands.import_responses import import_responses
+
+HEADER = "observer,lineup,choice\n"
+
+
+@pytest.fixture
+def study(api):
+    return api.open_study(2, evaluations_per_lineup=3)
+
+
+def send(study, text, **params):
+    return study.api.post(f"{study.path}/responses", content=text, params=params)
+
+
+def counts(study):
+    return {name: (r["evaluations"], r["picks"]) for name, r in study.results().items()}
+
+
+def right_and_wrong(study, name="lineup-1"):
+    [right] = study.data_panels(name)
+    return right, right % 20 + 1
+
+
+def test_imported_responses_count_in_the_order_of_the_file(study):
+    right, wrong = right_and_wrong(study)
+    rows = [("z", right), ("z", wrong), ("007", wrong), ("NA", right), ("a", right)]
+    text = HEADER + "".join(f"{observer},lineup-1,{choice}\n" for observer, choice in rows)
+
+    assert send(study, text).json() == {
+        "rows": 5,
+        "imported": 4,
+        "already_stored": 0,
+        "repeats": 1,
+        "not_counting": 0,
+        "new_observers": 4,
+        "notes": ["left out row 3: only an observer's first answer to a lineup counts"],
+    }
+    assert counts(study) == {"lineup-1": (3, 2), "lineup-2": (0, 0)}
+    assert study.arrive("newcomer").lineup["name"] == "lineup-2"
+
+
+def test_importing_again_adds_only_what_is_new(study):
+    first = HEADER + "a,lineup-1,4\n"
+    send(study, first)
+    again = send(study, first + "a,lineup-2,5\n").json()
+    assert (again["imported"], again["already_stored"], again["new_observers"]) == (1, 1, 0)
+    assert study.get()["progress"]["evaluations"] == 2
+
+
+def test_one_bad_row_stores_nothing(study):
+    right, wrong = right_and_wrong(study)
+    send(study, HEADER + "earlier,lineup-1,4\n")
+    study.arrive("here")
+    for row, message in [
+        ("b,lineup-9,4,20,", "'lineup-9', which the experiment does not have"),
+        ("b,lineup-2,4,12,", "another number of panels"),
+        (f"b,lineup-1,4,20,{wrong}", "another data panel"),
+        ("earlier,lineup-1,5,20,", "made another choice"),
+        ("here,lineup-1,5,20,", "takes part here"),
+        (f"{'b' * 201},lineup-1,5,20,", "over 200 characters"),
+    ]:
+        text = f"observer,lineup,choice,panels,data_panel\na,lineup-1,4,20,{right}\n{row}\n"
+        refusal = send(study, text)
+        assert refusal.status_code == 422
+        assert refusal.json()["detail"].startswith("row 3 ")
+        assert message in refusal.json()["detail"]
+    assert "does not have" in send(study, HEADER + "a,lineup-1,21\n").json()["detail"]
+    progress = study.get()["progress"]
+    assert (progress["evaluations"], progress["observers"]) == (1, 2)
+
+
+def test_an_export_moves_to_a_copy_of_its_experiment(api):
+    original, copy = (api.open_study(2, seed=5) for _ in range(2))
+    original.arrive("a").finish(reason='=a "steep",\nline')
+    original.arrive("b").finish(correctly=False)
+    export = api.get(f"{original.path}/responses.csv").text
+
+    assert send(original, export).json()["already_stored"] == 4
+    assert send(copy, export).json()["imported"] == 4
+    assert counts(copy) == counts(original) == {"lineup-1": (2, 1), "lineup-2": (2, 1)}
+
+    def answers(study):
+        fields = ("lineup", "choice", "seconds", "reason")
+        return sorted([str(row[field]) for field in fields] for row in study.all("/responses"))
+
+    assert answers(copy) == answers(original)
+
+
+def test_a_response_that_did_not_count_there_does_not_count_here(study):
+    text = "observer,lineup,choice,status\na,lineup-1,,counted\nb,lineup-1,4,excluded\n"
+    reply = send(study, text).json()
+    assert (reply["imported"], reply["not_counting"]) == (1, 1)
+    assert send(study, HEADER).json()["imported"] == 0
+
+
+def test_a_closed_experiment_takes_no_responses(study):
+    study.change(state="closed")
+    refusal = send(study, HEADER + "a,lineup-1,4\n")
+    assert (refusal.status_code, refusal.json()["type"]) == (409, "urn:oddplot:study-closed")
+
+
+def test_a_lineup_with_fresh_nulls_takes_no_responses(api):
+    study = api.open_study([api.lineup("fresh", fresh_nulls=True)], evaluations_per_lineup=1)
+    assert "has fresh nulls" in send(study, HEADER + "a,fresh,4\n").json()["detail"]
+
+
+def test_the_command_maps_columns(stack, study, tmp_path):
+    (file := tmp_path / "old.csv").write_text("id;pic;picked;age\n1;lineup-2;5,14;31\n")
+    mapping = ["--column=observer=id", "--column=lineup=pic", "--column=choice=picked"]
+    arguments = [study.id, str(file), f"--url={stack.url}", f"--key={stack.key}", *mapping]
+    result = CliRunner().invoke(import_responses, arguments, catch_exceptions=False)
+    assert "Imported 1 of 1 responses" in result.stdout
+    assert "did not store the columns 'age'" in result.stderr
+    assert counts(study)["lineup-2"][0] == 1
