@@ -34,5 +34,4 @@ def _add_headers(response: Response) -> Response:
     response.headers.extend(_HEADERS)
     if request.method == "OPTIONS":
         response.headers.extend(_PREFLIGHT_HEADERS)
-    response.headers.setdefault("Cache-Control", "no-store")
     return response

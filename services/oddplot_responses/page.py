@@ -101,7 +101,11 @@ def _page(study: Study, particulars: dict[str, Any], status: int = 200) -> Respo
         **particulars,
     }
     html = render_template("page.html", language=page.language, settings=settings)
-    headers = {"Content-Security-Policy": _policy(origins), "Referrer-Policy": "no-referrer"}
+    headers = {
+        "Content-Security-Policy": _policy(origins),
+        "Referrer-Policy": "no-referrer",
+        "Cache-Control": "no-store",
+    }
     return Response(html, status, headers)
 
 

@@ -11,6 +11,7 @@ import httpx
 import jwt
 import pytest
 from cryptography.hazmat.primitives.asymmetric import rsa
+from playwright.sync_api import expect
 
 from oddplot.stack.throwaway import free_port
 from tests.support.waiting import eventually
@@ -150,7 +151,7 @@ def test_an_expired_prolific_token_resumes_its_owner_and_nobody_else(prolific):
         assert prolific.knock("p1", proof).status_code == 401
 
 
-def test_the_page_needs_prolifics_token_only_when_it_first_opens(prolific, visit):
+def test_the_page_needs_prolifics_token_only_when_it_first_opens(prolific, visit, site):
     query = f"?PROLIFIC_PID=p3&prolific_token={prolific.token('p3')}"
     visitor = visit(prolific.study, query, url=prolific.link)
     visitor.sees("Instructions")
@@ -159,4 +160,4 @@ def test_the_page_needs_prolifics_token_only_when_it_first_opens(prolific, visit
     visitor.view.reload()
     visitor.complete(1)
 
-    assert visitor.code() == "C0DE"
+    expect(visitor.view).to_have_url(f"{site.origin}/complete")

@@ -30,8 +30,8 @@ def test_prolific_gets_its_participant_back_with_the_code(prolific, visit, site,
     visitor.click("I agree to take part")
     visitor.complete(1)
 
-    assert visitor.code() == "DONE1"
     visitor.view.wait_for_url(f"{site.origin}/submissions/complete?cc=DONE1")
+    assert visit(prolific, "?PROLIFIC_PID=5e90").code() == "DONE1"
     person = stored_observers(prolific)[-1]
     assert person.external_id == "5e90"
     assert person.platform_fields == {"STUDY_ID": "s1", "SESSION_ID": "671b"}
