@@ -28,6 +28,7 @@ from statsmodels.nonparametric.smoothers_lowess import lowess
 
 from oddplot.lineups.generated import GeneratedLineup
 from oddplot.plots import Canvas, draw
+from oddplot.plots.base import Scene
 from oddplot.plots.marks import Cells, Lines, Mark, Points, Shapes
 from oddplot.spec import parse
 
@@ -98,6 +99,17 @@ def plain_matplotlib(paint: Callable[[Axes, int], object]) -> bytes:
     return png.getvalue()
 
 
+def one_call_a_colour(scene: Scene) -> list[Mark]:
+    """Plain code would not paint a colour's points in several turns, so join them."""
+    clouds = [mark for mark in scene.marks if isinstance(mark, Points)]
+    joined: list[Mark] = []
+    for colour, last in {cloud.colour: cloud for cloud in clouds}.items():
+        x = np.hstack([cloud.x for cloud in clouds if cloud.colour == colour])
+        y = np.hstack([cloud.y for cloud in clouds if cloud.colour == colour])
+        joined.append(Points(x, y, colour, last.crowd))
+    return [*joined, *(mark for mark in scene.marks if not isinstance(mark, Points))]
+
+
 def paint_marks(marks: list[Mark], axes: Axes, panel: int) -> None:
     axes.set(xlim=(-0.055, 1.055), ylim=(-0.055, 1.055))
     for mark in marks:
@@ -135,7 +147,7 @@ def every_plot(only: str | None) -> None:
             statistics = milliseconds(partial(spec.plot.scene, panels, rng), 3)
             scene = spec.plot.scene(panels, rng)
             ours = milliseconds(partial(draw, scene, Canvas()), 5)
-            paint = partial(paint_marks, list(scene.marks))
+            paint = partial(paint_marks, one_call_a_colour(scene))
             theirs = milliseconds(partial(plain_matplotlib, paint), 3)
             print(
                 f"| {name} | {rows:,} | {statistics:.1f} | {ours:.1f} | {theirs:.0f} "

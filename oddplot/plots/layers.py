@@ -7,7 +7,7 @@ import numpy as np
 from oddplot.panels import Floats
 from oddplot.plots.colours import ACCENT, GUIDE, INK
 from oddplot.plots.marks import Lines, Mark, Points
-from oddplot.plots.scales import Groups
+from oddplot.plots.scales import Groups, Indices
 from oddplot.plots.trends import Trend, fit_trend
 
 EDGE_TO_EDGE = np.array([[-0.1, 1.1]])
@@ -45,15 +45,19 @@ def _mixed_points(
     rows = y.shape[1]
     sizes = np.bincount(groups.codes.ravel() + 1)[1:] / len(groups.codes)
     rare = sizes < RARE * sizes.max()
-    colours = groups.colours(INK)
-    common = np.flatnonzero(~rare)
+
+    def points(group: int, among: Indices, crowd: float) -> Points:
+        own = among[(groups.codes[:, among] == group).any(axis=0)]
+        up = np.where(groups.codes[:, own] == group, y[:, own], np.nan)
+        return Points(x[:, own], up, groups.colours(INK)[group], crowd)
+
+    common = np.flatnonzero(~rare).tolist()
     remaining = rng.permutation(rows)
     while len(remaining):
         count = len(remaining) if len(remaining) <= LAST_TURN else len(remaining) * 2 // 3
         turn, remaining = remaining[:count], remaining[count:]
-        across, up, codes = x[:, turn], y[:, turn], groups.codes[:, turn]
         common = common[::-1]
-        for group in common:
-            yield Points(across, np.where(codes == group, up, np.nan), colours[group], rows)
-    for group in np.flatnonzero(rare).tolist():
-        yield Points(x, groups.only(group, y), colours[group], sizes[group])
+        yield from (points(group, turn, rows) for group in common)
+    yield from (
+        points(group, np.arange(rows), sizes[group]) for group in np.flatnonzero(rare).tolist()
+    )

@@ -23,6 +23,9 @@ MARGIN = 0.05
 USUAL_SIDE = 180
 # In vertices.
 LONG_LINE = 300
+CROWD = 3000
+# A pile of points is painted as the nearest of these numbers below its own.
+DEPTHS = np.array([1, 2, 3, 4, 6, 9, 14, 22, 36])
 
 
 class Surface:
@@ -68,14 +71,12 @@ class Points:
         return float(np.interp(np.log10(self.crowd or self.y.shape[1]), [1, 2, 3, 4, 5], values))
 
     def paint(self, surface: Surface, panel: int) -> None:
-        surface.renderer.draw_markers(
-            surface.pen(self.colour, 0),
-            Path.unit_circle(),
-            Affine2D().scale(self.radius * surface.zoom),
-            Path(_vertices(self.x, self.y, panel)),
-            surface.to_pixels,
-            _rgba(self.colour, self.opacity),
-        )
+        pen, size = surface.pen(self.colour, 0), Affine2D().scale(self.radius * surface.zoom)
+        for vertices, depth in _piles(_vertices(self.x, self.y, panel), surface):
+            colour = _rgba(self.colour, 1 - (1 - self.opacity) ** depth)
+            surface.renderer.draw_markers(
+                pen, Path.unit_circle(), size, _path(vertices), surface.to_pixels, colour
+            )
 
 
 @dataclass(frozen=True)
@@ -188,6 +189,23 @@ def _path(vertices: Floats, codes: np.ndarray | None = None) -> Path:
     # Otherwise a user's matplotlib settings would change the image.
     path.should_simplify = False
     return path
+
+
+def _piles(vertices: Floats, surface: Surface) -> list[tuple[Floats, int]]:
+    """Places to paint a point, by how many points lie there.
+
+    Agg centres every point on a pixel, so in a crowd those that share one are painted once, darker.
+    """
+    if len(vertices) <= CROWD:
+        return [(vertices, 1)]
+    width = surface.pixels.shape[1]
+    x, y = np.rint(surface.to_pixels.transform(vertices)).T
+    pixels = y * (width + 1) + x
+    pixels, counts = np.unique(pixels[~np.isnan(pixels)].astype(np.int32), return_counts=True)
+    rows, columns = np.divmod(pixels, width + 1)
+    places = surface.to_pixels.inverted().transform(np.column_stack([columns, rows]))
+    depths = DEPTHS[DEPTHS.searchsorted(counts, "right") - 1]
+    return [(places[depths == depth], depth) for depth in np.unique(depths).tolist()]
 
 
 def _long_lines_apart(vertices: Floats) -> list[Floats]:

@@ -13,7 +13,7 @@ from oddplot.plots.base import Plot, Scene
 from oddplot.plots.colours import ACCENT
 from oddplot.plots.layers import EDGE_TO_EDGE
 from oddplot.plots.marks import Lines, Mark, Points
-from oddplot.plots.scales import Axis, Groups, finite
+from oddplot.plots.scales import Axis, finite
 from oddplot.plots.summaries import Ranked
 from oddplot.spec import Label
 
@@ -41,7 +41,7 @@ class QQ(Plot):
         if reference:
             line = _equality(x_axis, y_axis)
         else:
-            line = _through_quartiles(x_axis, Ranked.of(y, Groups.of(panels, None, "")))
+            line = _through_quartiles(x_axis, Ranked.of_sorted(y))
         # The tails matter most, and are sparse however many rows there are.
         points = Points(x_axis.place(expected), y, crowd=min(y.shape[1], 600))
         marks: list[Mark] = [Lines(*line, ACCENT, width=1.2), points]
@@ -60,7 +60,7 @@ class QQ(Plot):
 
 def _shares(values: Floats) -> Floats:
     """The probability at which each sorted value is plotted, as in R's `ppoints`."""
-    sizes = np.count_nonzero(~np.isnan(values), axis=1)[:, None]
+    sizes = Ranked.of_sorted(values).counts
     if (sizes == sizes[0]).all():
         sizes = sizes[:1]
     ranks = np.arange(1, values.shape[1] + 1)

@@ -74,6 +74,12 @@ class Ranked:
         bounds = np.array([row.searchsorted(2 * np.arange(len(groups) + 1) - 0.5) for row in keys])
         return cls(keys, bounds[:, :-1], np.diff(bounds))
 
+    @classmethod
+    def of_sorted(cls, positions: Floats) -> Self:
+        """One group, already in order."""
+        counts = np.count_nonzero(~np.isnan(positions), axis=1)[:, None]
+        return cls(positions, np.zeros_like(counts), counts)
+
     def at(self, ranks: Indices) -> Floats:
         """The position at each group's given rank, from 0; NaN for an empty group."""
         indices = (self.starts + ranks).clip(0, self.keys.shape[1] - 1)

@@ -130,6 +130,14 @@ def test_no_colour_buries_another_in_a_crowd():
     assert centre == pytest.approx(np.mean(GROUP_COLOURS[:2], axis=0), abs=20)
 
 
+def test_a_crowd_darkens_with_its_depth_and_keeps_a_lone_point():
+    x = np.repeat([0, 0.25, 0.5, 1], [1, 2, 4, 5000])
+    darkness = ink(drawn(scene_of(panels_of(x=x, y=x * 0), "scatter", x="x", y="y")))[0].max(axis=0)
+    piles = darkness[np.rint((0.05 + 0.9 * np.unique(x)) * len(darkness)).astype(int)]
+    assert piles[0] > 0.2
+    assert (np.diff(piles) > 0.05).all()
+
+
 def test_a_dense_line_keeps_a_single_spike():
     y = np.zeros((2, 50_000))
     y[0, 25_000] = 1
