@@ -4,8 +4,9 @@ Coordinates are positions from 0 to 1. An array's first axis is the panel, or ha
 mark that is the same in all. NaN is not drawn.
 """
 
+import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase
@@ -21,11 +22,9 @@ from oddplot.plots.colours import INK, Colour
 MARGIN = 0.05
 # The side of a panel, in pixels, for which the sizes of marks are given.
 USUAL_SIDE = 180
-# In vertices.
+# Above these numbers of vertices, it is quicker to paint what they cover than each of them.
 LONG_LINE = 300
-CROWD = 3000
-# A pile of points is painted as the nearest of these numbers below its own.
-DEPTHS = np.array([1, 2, 3, 4, 6, 9, 14, 22, 36])
+CROWD = 2000
 
 
 class Surface:
@@ -71,11 +70,23 @@ class Points:
         return float(np.interp(np.log10(self.crowd or self.y.shape[1]), [1, 2, 3, 4, 5], values))
 
     def paint(self, surface: Surface, panel: int) -> None:
-        pen, size = surface.pen(self.colour, 0), Affine2D().scale(self.radius * surface.zoom)
-        for vertices, depth in _piles(_vertices(self.x, self.y, panel), surface):
-            colour = _rgba(self.colour, 1 - (1 - self.opacity) ** depth)
+        pen, radius = surface.pen(self.colour, 0), self.radius * surface.zoom
+        vertices = _vertices(self.x, self.y, panel)
+        if len(vertices) > CROWD:
+            image = np.full(
+                surface.pixels.shape[:2], np.array([*self.colour, 0], np.uint8).view(np.uint32)
+            )
+            layer = image[..., None].view(np.uint8)
+            layer[..., 3] = 255.5 - 255 * _light_through(vertices, radius, self.opacity, surface)
+            surface.renderer.draw_image(pen, 0, 0, layer)
+        else:
             surface.renderer.draw_markers(
-                pen, Path.unit_circle(), size, _path(vertices), surface.to_pixels, colour
+                pen,
+                Path.unit_circle(),
+                Affine2D().scale(radius),
+                _path(vertices),
+                surface.to_pixels,
+                _rgba(self.colour, self.opacity),
             )
 
 
@@ -191,21 +202,34 @@ def _path(vertices: Floats, codes: np.ndarray | None = None) -> Path:
     return path
 
 
-def _piles(vertices: Floats, surface: Surface) -> list[tuple[Floats, int]]:
-    """Places to paint a point, by how many points lie there.
+def _light_through(
+    vertices: Floats, radius: float, opacity: float, surface: Surface
+) -> NDArray[np.float32]:
+    """The share of each pixel that translucent discs leave uncovered, bottom row first.
 
-    Agg centres every point on a pixel, so in a crowd those that share one are painted once, darker.
+    Agg centres every disc on a pixel, and the logarithms of what each lets through add up. So
+    counting the discs at each pixel gives the same picture, at a cost that hardly grows with them.
     """
-    if len(vertices) <= CROWD:
-        return [(vertices, 1)]
-    width = surface.pixels.shape[1]
-    x, y = np.rint(surface.to_pixels.transform(vertices)).T
-    pixels = y * (width + 1) + x
-    pixels, counts = np.unique(pixels[~np.isnan(pixels)].astype(np.int32), return_counts=True)
-    rows, columns = np.divmod(pixels, width + 1)
-    places = surface.to_pixels.inverted().transform(np.column_stack([columns, rows]))
-    depths = DEPTHS[DEPTHS.searchsorted(counts, "right") - 1]
-    return [(places[depths == depth], depth) for depth in np.unique(depths).tolist()]
+    height, width = surface.pixels.shape[:2]
+    disc = np.log1p(-opacity * _disc(radius))
+    stride = width + len(disc)
+    x, y = surface.to_pixels.transform(vertices).T
+    centres = (np.ceil(y - 1.5) * stride + np.rint(x))[~np.isnan(x + y)].astype(np.intp)
+    counts = np.bincount(centres.clip(0), minlength=height * stride).astype(np.float32)
+    logs = np.zeros((height + len(disc) + 1) * stride, np.float32)
+    for row, column in np.argwhere(disc).tolist():
+        logs[row * stride + column :][: len(counts)] += disc[row, column] * counts
+    reach = len(disc) // 2
+    return np.exp(logs.reshape(-1, stride)[reach : reach + height, reach : reach + width])
+
+
+@lru_cache(maxsize=64)
+def _disc(radius: float) -> NDArray[np.float32]:
+    """How much of each pixel a disc covers."""
+    side = 2 * math.ceil(radius - 0.5) + 1
+    samples = (np.arange(16 * side) + 0.5) / 16 - side / 2
+    inside = np.hypot(samples[:, None], samples) <= radius
+    return np.asarray(inside.reshape(side, 16, side, 16).mean(axis=(1, 3)), np.float32)
 
 
 def _long_lines_apart(vertices: Floats) -> list[Floats]:

@@ -12,7 +12,10 @@ from PIL import Image
 
 from oddplot.errors import InputError
 from oddplot.plots import Canvas, Plots, arrange, draw
+from oddplot.plots.base import Scene
 from oddplot.plots.colours import GROUP_COLOURS
+from oddplot.plots.marks import Points
+from oddplot.plots.scales import Axis
 from oddplot.spec import parse
 from tests.plots.pixels import EVERY_PLOT, SMALL, areas, drawn, ink, panels_of, scene_of
 
@@ -130,12 +133,17 @@ def test_no_colour_buries_another_in_a_crowd():
     assert centre == pytest.approx(np.mean(GROUP_COLOURS[:2], axis=0), abs=20)
 
 
-def test_a_crowd_darkens_with_its_depth_and_keeps_a_lone_point():
-    x = np.repeat([0, 0.25, 0.5, 1], [1, 2, 4, 5000])
-    darkness = ink(drawn(scene_of(panels_of(x=x, y=x * 0), "scatter", x="x", y="y")))[0].max(axis=0)
-    piles = darkness[np.rint((0.05 + 0.9 * np.unique(x)) * len(darkness)).astype(int)]
-    assert piles[0] > 0.2
-    assert (np.diff(piles) > 0.05).all()
+@pytest.mark.parametrize("ratio", [1, 2.5])
+def test_a_crowd_is_painted_as_its_points_would_be_one_by_one(ratio):
+    x, y = np.random.default_rng(1).beta(0.7, 2, (2, 1, 6000))
+    together = [Points(x, y)]
+    apart = [Points(x[:, i::6], y[:, i::6], crowd=6000) for i in range(6)]
+    first, second = (
+        drawn(Scene(2, Axis("x"), Axis("y"), marks), Canvas(width=400, pixel_ratio=ratio))
+        for marks in (together, apart)
+    )
+    assert np.abs(first - second).max() < 25
+    assert ink(first).sum() == pytest.approx(ink(second).sum(), rel=0.03)
 
 
 def test_a_dense_line_keeps_a_single_spike():
