@@ -172,9 +172,11 @@ def large_experiment(stack: Stack, api: Client) -> Iterator[Row]:
         api.get(f"{path}/{listing}").raise_for_status()
         yield f"`GET {listing}`", time.perf_counter() - start, ""
 
-    yield in_a_process("export a quarter as CSV", EXPORT, experiment, "csv", "design=d1")
+    yield in_a_process("export all as csv", EXPORT, experiment, "csv")
     for extension in ("csv", "jsonl", "parquet"):
-        yield in_a_process(f"export all as {extension}", EXPORT, experiment, extension)
+        yield in_a_process(
+            f"export a quarter as {extension}", EXPORT, experiment, extension, "design=d1"
+        )
     yield in_a_process("baseline: a quarter by `read_sql` and `to_csv`", EXPORT_WITH_PANDAS)
 
 

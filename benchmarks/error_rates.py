@@ -30,7 +30,7 @@ LEAD = 3
 ROWS = 30
 LEVELS = (0.05, 0.01)
 FIXED_METHODS: tuple[Method, ...] = ("majumder", "scenario3", "beta_binomial", "rank", "guarded")
-STUDIES = ("majumder_exp1", "li_residuals", "robinson_log_scales", "vanderplas_two_targets")
+STUDIES = ("majumder_exp1", "li_residuals", "robinson_log_scales")
 # How much of what an observer sees is their own noise rather than the panel.
 CROWDS = {"random": 1e6, "noisy": 2.0, "middling": 1.0, "keen": 0.4, "unanimous": 0.0}
 SIGNAL = 2.5
@@ -58,7 +58,7 @@ def show(title: str, header: Sequence[str], rows: Sequence[Sequence[object]]) ->
         print("|", " | ".join(map(str, row)), "|")
 
 
-def public_studies(folder: Path) -> list[list[Answered]]:
+def public_studies(folder: Path) -> list[Sequence[Answered]]:
     files = (folder / "responses" / f"{study}.csv" for study in STUDIES)
     return [table_answers(read_responses(file.read_bytes())) for file in files]
 
@@ -71,6 +71,7 @@ def each_panel_as_data(lineup: LineupInfo, answers: Sequence[Answer]) -> Iterato
 
 
 def real_answers(studies: Sequence[Sequence[Answered]]) -> None:
+    """`scenario3` covers only the lineups whose picks of the data panel are a whole number."""
     actual: list[LineupResult] = []
     rotated: list[LineupResult] = []
     effects: list[LineupResult] = []
@@ -82,21 +83,20 @@ def real_answers(studies: Sequence[Sequence[Answered]]) -> None:
                 actual.append(result)
                 borrowed = AnalysisSettings(alpha=result.alpha)
                 rotated += analyze(list(each_panel_as_data(lineup, answers)), borrowed)
-            elif len(lineup.data_panels) == 1:
+            else:
                 effects.append(result)
-    single = [result for result in actual if len(result.data_panel) == 1]
     show(
         f"Real answers: % rejected at {' / '.join(map(str, LEVELS))}",
         [
             "method",
             f"{len(actual)} true nulls, each panel in turn",
-            f"{len(single)} true nulls, their one data panel",
+            "their actual data panels",
             f"{len(effects):,} with an effect",
         ],
         [
             [
                 method,
-                *(percents([r.p_values[method] for r in rs]) for rs in (rotated, single, effects)),
+                *(percents([r.p_values[method] for r in rs]) for rs in (rotated, actual, effects)),
             ]
             for method in FIXED_METHODS
         ],
@@ -115,7 +115,7 @@ def replay(
             drawn = [answers[index] for index in rng.permutation(len(answers))[:K]]
             if lineup.facts.null_true:
                 nulls += each_panel_as_data(lineup, drawn)
-            elif len(lineup.data_panels) == 1:
+            else:
                 effects.append((lineup, drawn))
     settings = AnalysisSettings(stop_at_lead=lead, alpha=DEFAULT_ALPHA)
     return analyze(nulls, settings), analyze(effects, settings)

@@ -43,7 +43,7 @@ def result_table(results: Sequence[LineupResult]) -> pa.Table:
     def joined(name: str, lists: Sequence[Sequence[Any]]) -> dict[str, pa.Array]:
         return {name: pa.array([";".join(map(columns.factor_text, xs)) for xs in lists], TEXT)}
 
-    table = {
+    table: dict[str, pa.Array] = {
         **field("name", TEXT),
         **field("role", TEXT),
         **field("panels", INTEGER),
@@ -51,7 +51,7 @@ def result_table(results: Sequence[LineupResult]) -> pa.Table:
         **field("evaluations", INTEGER),
         **field("picks", NUMBER),
         **{
-            method: pa.array([result.p_values[method] for result in results], NUMBER)
+            str(method): pa.array([result.p_values[method] for result in results], NUMBER)
             for method in METHODS
         },
     }

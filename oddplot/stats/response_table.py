@@ -1,5 +1,6 @@
 """Results from a table of responses, as `read_responses` gives it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Mapping
 from functools import cache
@@ -17,6 +18,10 @@ from oddplot.stats.tally import Answer
 from oddplot.tables.names import find_column
 
 _Row = Mapping[Hashable, Any]
+
+_VERBATIM = ("lineup", "design", "data_panel")
+_BOOLEANS = {"true": True, "false": False}
+_NO_LABEL = r"[\x00-\x1f]|^.{201}"
 
 
 def analyze_table(
@@ -85,11 +90,12 @@ def table_lineups(
     roles = _uses(frame, "role", get_args(Role))
     factors, facts = factor_columns(frame), _fact_columns(frame)
     moving = _first_disagreements(frame, "data_panel")
-    _refuse_any(_first_disagreements(frame, "panels"), "panels", "give each lineup its own name")
 
     lineups = []
     for row in frame.drop_duplicates("lineup").to_dict("records"):
-        row = {column: _plain(value) for column, value in row.items()}
+        row = {
+            column: cell if column in _VERBATIM else _plain(cell) for column, cell in row.items()
+        }
         role = row["role"] if roles else "test" if row["data_panel"] else "rorschach"
         if role in EVALUATED_ROLES:
             fields = {
@@ -137,17 +143,18 @@ def _rules(row: _Row, evaluations: int | None, fresh_nulls: bool) -> dict[str, o
         "fresh_nulls": fresh_nulls,
         "evaluations_wanted": wanted,
         "closed": row.get("experiment_closed") or False,
-        "amended": str(row["amended"]).split(";") if row.get("amended") else (),
+        "amended": [reason for reason in columns.AMENDMENTS if reason in str(row.get("amended"))],
     }
 
 
 def _fact_columns(frame: pd.DataFrame) -> dict[str, str]:
     """A column that only shares a fact's name, such as a difficulty of `easy`, is a factor."""
     found = {}
+    names, firsts = frame.columns, frame.drop_duplicates("lineup")
     for fact in columns.FACTS:
-        if column := find_column(frame, columns.FACT + fact) or find_column(frame, fact):
+        if column := find_column(names, columns.FACT + fact) or find_column(names, fact):
             try:
-                for value in frame.drop_duplicates("lineup")[column].dropna().unique().tolist():
+                for value in firsts[column].dropna().unique().tolist():
                     parse(Facts, {fact: value})
             except InputError:
                 continue
@@ -160,18 +167,19 @@ def _uses(frame: pd.DataFrame, column: str, words: Collection[str]) -> bool:
     if column not in frame or not (known := frame[column].isin(words)).any():
         return False
     if not known.all():
-        line = known.idxmin()
+        line, word = next(iter(frame[column][~known].fillna("").items()))
         raise InputError(
-            f"row {line} has {_plain(frame[column][line]) or ''!r}; use one of {', '.join(words)}",
+            f"row {line} has {word!r}; use one of {', '.join(words)}",
             column,
         )
     return True
 
 
 def _is_label(values: pd.Series) -> bool:
-    if not pd.api.types.is_string_dtype(values):
-        return True
-    return not values.str.contains(r"[\x00-\x1f]|^.{201}").any()
+    """Long or broken text, in the cells or the header, cannot be a factor."""
+    if re.search(_NO_LABEL, str(values.name)):
+        return False
+    return not (pd.api.types.is_string_dtype(values) and values.str.contains(_NO_LABEL).any())
 
 
 def _differs_from_first(values: pd.Series, lineup: Any) -> pd.Series:
@@ -191,12 +199,15 @@ def _refuse_any(rows: pd.DataFrame, column: str, remedy: str) -> None:
 
 
 def _pick(row: _Row, named: Mapping[str, str]) -> dict[str, object]:
-    return {name: row[column] for name, column in named.items() if row[column] not in (None, "")}
+    cells = {name: row[column] for name, column in named.items()}
+    return {name: cell for name, cell in cells.items() if cell != "" and not pd.isna(cell)}
 
 
 def _plain(value: Any) -> Any:
     """A cell as JSON would hold it. A column with gaps holds its whole numbers as floats."""
-    if isinstance(value, tuple | str | bool | int):
+    if isinstance(value, str):
+        return _BOOLEANS.get(value.lower(), value)
+    if isinstance(value, tuple | int):
         return value
     if pd.isna(value):
         return None

@@ -1,6 +1,7 @@
 """An experiment's responses and results as tidy tables."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -20,12 +21,12 @@ from oddplot.stats.export_columns import (
 from oddplot.stats.lineup import Facts
 from oddplot.stats.settings import AnalysisSettings
 from oddplot.store import experiments, results
-from oddplot.store.tidy import MOMENT, Column, Tidy, from_arrow, sql_type
+from oddplot.store.tidy import SQL_TYPES, Column, Tidy, from_arrow
 
-_VIEW_TYPES: dict[str, sa.types.TypeEngine[object]] = {
+_VIEW_TYPES: dict[str, sa.types.TypeEngine[Any]] = {
     **dict.fromkeys(("panels", "turn", "detected", "picks_made", "trial", "reloads"), sa.Integer()),
     **dict.fromkeys(("seconds", "server_seconds"), sa.Double()),
-    **dict.fromkeys(("issued_at", "received_at"), MOMENT),
+    **dict.fromkeys(("issued_at", "received_at"), sa.DateTime(timezone=True)),
 }
 _VIEW = sa.table(
     "responses",
@@ -76,10 +77,10 @@ def response_rows(db: sa.Connection, experiment_id: str) -> Tidy:
         sa.select()
         .select_from(_VIEW.join(by_lineup, lineup[""] == view.lineup_id))
         .where(view.experiment_id == experiment_id)
-        .order_by(view.lineup_id, view.response_id)
+        .order_by(by_lineup.c.position, view.response_id)
     )
     measured = {
-        columns.PAGE + name: view.measurements[name].astext.cast(sql_type(arrow_type(schema)))
+        columns.PAGE + name: view.measurements[name].astext.cast(SQL_TYPES[arrow_type(schema)])
         for name, schema in Measurements.model_json_schema()["properties"].items()
     }
     personal = {

@@ -90,7 +90,7 @@ def current(db: Connection, experiment_id: str) -> Results:
     study = experiments.stored(db, experiment_id).study
     job = db.execute(select(jobs).filter_by(experiment_id=experiment_id, kind="analysis")).first()
     rows = db.execute(_LINEUPS, {"experiment": experiment_id}).all()
-    new = [(_info(row), []) for row in rows if row.result is None]
+    new = [(_info(row), ()) for row in rows if row.result is None]
     blank = iter(analyze(new, AnalysisSettings(**study["analysis"])))
     return Results(
         up_to_date=job is None,

@@ -4,7 +4,7 @@ import operator
 import re
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import IO, Annotated, Any, Self
@@ -21,7 +21,6 @@ from oddplot.store.paging import Page, Paging
 BATCH_BYTES = 2**21
 
 Column = sa.ColumnElement[Any]
-MOMENT = sa.DateTime(timezone=True)
 
 _ARROW_TYPES = {
     str: pa.string(),
@@ -30,13 +29,15 @@ _ARROW_TYPES = {
     bool: pa.bool_(),
     datetime: pa.timestamp("us", "UTC"),
 }
-_SQL_TYPES = {
+SQL_TYPES: dict[pa.DataType, sa.types.TypeEngine[Any]] = {
     pa.string(): sa.Text(),
     pa.int64(): sa.BigInteger(),
     pa.float64(): sa.Double(),
     pa.bool_(): sa.Boolean(),
 }
-_Moment = Annotated[datetime, AfterValidator(lambda at: at.replace(tzinfo=at.tzinfo or UTC))]
+_Moment = Annotated[
+    datetime, AfterValidator(lambda at: at.replace(tzinfo=at.tzinfo or UTC).astimezone(UTC))
+]
 _VALUES: dict[type, tuple[TypeAdapter[Any], str]] = {
     str: (TypeAdapter(str), "text"),
     int: (TypeAdapter(Annotated[int, Field(gt=-(2**63), lt=2**63)]), "a whole number"),
@@ -44,7 +45,7 @@ _VALUES: dict[type, tuple[TypeAdapter[Any], str]] = {
     bool: (TypeAdapter(bool), "true or false"),
     datetime: (TypeAdapter(_Moment), "a time such as 2026-05-17T09:30:00Z"),
 }
-_COMPARISONS = {
+_COMPARISONS: dict[str, Callable[[Column, Any], Column]] = {
     "!=": sa.ColumnElement.is_distinct_from,
     "<=": operator.le,
     ">=": operator.ge,
@@ -97,9 +98,12 @@ class Tidy:
 
     def page(self, db: sa.Connection, paging: Paging) -> Page[TidyRow]:
         query = self._query()
-        count = sa.select(sa.func.count()).select_from(query.order_by(None).subquery())
-        total, end = db.execute(count).scalar_one(), paging.offset + paging.limit
-        rows = db.execute(query.limit(paging.limit).offset(paging.offset))
+        rows = db.execute(query.limit(paging.limit).offset(paging.offset)).all()
+        total = end = paging.offset + len(rows)
+        # Counting runs the query again, which a last page makes needless.
+        if not 0 < len(rows) < paging.limit:
+            count = sa.select(sa.func.count()).select_from(query.order_by(None).subquery())
+            total = db.execute(count).scalar_one()
         return Page(
             items=[TidyRow(dict(zip(self.columns, row, strict=True))) for row in rows],
             total=total,
@@ -134,7 +138,7 @@ class Tidy:
 
 def from_arrow(table: pa.Table) -> tuple[sa.FromClause, dict[str, Column]]:
     """A small table as part of a query, and its columns. It also has `position`, from 1."""
-    kinds = [_SQL_TYPES[kind] for kind in table.schema.types]
+    kinds = [SQL_TYPES[kind] for kind in table.schema.types]
     arrays = [
         sa.literal(cells.to_pylist(), ARRAY(kind))
         for cells, kind in zip(table.columns, kinds, strict=True)
@@ -145,15 +149,11 @@ def from_arrow(table: pa.Table) -> tuple[sa.FromClause, dict[str, Column]]:
     return rows, {name: rows.c[n] for n, name in enumerate(table.column_names)}
 
 
-def sql_type(kind: pa.DataType) -> sa.types.TypeEngine[Any]:
-    return _SQL_TYPES[kind]
-
-
 def _value(name: str, column: Column, text: str) -> Column:
     adapter, expected = _VALUES[column.type.python_type]
     try:
         return sa.literal(adapter.validate_python(text), column.type)
-    except ValidationError:
+    except (ValidationError, OverflowError):
         raise InputError(f"{name} takes {expected}, not {text!r}", "where") from None
 
 

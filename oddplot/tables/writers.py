@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet
 
-from oddplot.tables.spreadsheet import guard, guard_column
+from oddplot.tables.spreadsheet import guard
 
 
 def write_csv(table: pa.RecordBatchReader) -> Iterator[bytes]:
@@ -65,11 +65,7 @@ def _csv(table: pa.Table, *, header: bool) -> bytes:
 
 
 def _guarded(cells: pa.Array) -> pa.Array:
-    if not pa.types.is_string(cells.type):
-        return cells
-    distinct = cells.dictionary_encode()
-    guarded = pa.array(guard_column(distinct.dictionary.to_pandas()), pa.string())
-    return guarded.take(distinct.indices)
+    return _each_text(cells, guard) if pa.types.is_string(cells.type) else cells
 
 
 def _json_values(cells: pa.Array) -> pa.Array:
@@ -77,7 +73,12 @@ def _json_values(cells: pa.Array) -> pa.Array:
         text = cells.cast(pa.timestamp("us")).cast(pa.string())
         return pc.binary_join_element_wise('"', pc.replace_substring(text, " ", "T"), 'Z"', "")
     if pa.types.is_string(cells.type):
-        distinct = cells.dictionary_encode()
-        quoted = [json.dumps(text) for text in distinct.dictionary.to_pylist()]
-        return pa.array(quoted, pa.string()).take(distinct.indices)
+        return _each_text(cells, json.dumps)
     return cells.cast(pa.string())
+
+
+def _each_text(cells: pa.Array, change: Callable[[str], str]) -> pa.Array:
+    """Python sees each distinct text once."""
+    distinct = cells.dictionary_encode()
+    changed = pa.array(map(change, distinct.dictionary.to_pylist()), pa.string())
+    return changed.take(distinct.indices)

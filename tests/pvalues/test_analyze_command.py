@@ -134,3 +134,8 @@ def test_the_csv_has_a_row_for_each_lineup_and_no_formula():
 @pytest.mark.parametrize("output", ["table", "json", "csv"])
 def test_a_file_with_no_responses_is_no_error(output):
     assert run_analyze(table(), "--format", output).exit_code == 0
+
+
+def test_a_questionnaires_long_columns_do_not_get_in_the_way():
+    file = table(f"x,a,20,3,3,yes,{'because ' * 40}", more=f",{'Did you ' * 30}agree?,comment")
+    assert analyzed(file)["a"]["factors"] == {}

@@ -10,7 +10,7 @@ def checked_results(study):
     """The results, once the export is seen to give the very same."""
     results = study.results()
     from_file = analyzed(study.api.get(f"{study.path}/responses.csv").content)
-    assert from_file.keys() == results.keys() & {row["lineup"] for row in study.responses()}
+    assert from_file.keys() >= {name for name, result in results.items() if result["evaluations"]}
     for name, result in from_file.items():
         assert result == results[name]
     return results

@@ -157,6 +157,7 @@ def test_responses_and_results_are_grouped(study):
         ({"where": "colour=red"}, "the columns are observer"),
         ({"where": "seconds>soon"}, "seconds takes a number"),
         ({"where": f"turn={10**30}"}, "turn takes a whole number"),
+        ({"where": "issued_at>0001-01-01T00:00:00+23:00"}, "issued_at takes a time"),
         ({"by": "colour"}, "no column 'colour'"),
     ],
 )
