@@ -4,15 +4,17 @@ from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel
-from sqlalchemy import ColumnElement, Connection, Text, case, cast, delete, func, select, update
+from sqlalchemy import ColumnElement, Connection, Text, case, delete, func, select, update
 
+from oddplot.definition.platform import id_digest
 from oddplot.store.errors import NotFound
 from oddplot.store.experiments import locked, stored
 from oddplot.store.paging import Page, Paging, fetch_page
+from oddplot.store.schema.experiments import experiments
 from oddplot.store.schema.observers import observers, responses, trials
 
 _O = observers.c
-_PSEUDONYM = "o" + cast(_O.id, Text)
+_PSEUDONYM = func.pseudonym(_O.id, type_=Text)
 _ANSWERED = select(func.count()).select_from(trials.join(responses))
 _OBSERVERS = select(
     _PSEUDONYM.label("observer"),
@@ -69,6 +71,7 @@ def erase(
 ) -> ObserverSummary:
     """Remove all that could identify a person and, if they withdraw, their choices too."""
     observer_id = _locked_observer(db, experiment_id, who)
+    _unlist(db, experiment_id, db.scalar(select(_O.external_id).where(_O.id == observer_id)))
     this = update(observers).where(_O.id == observer_id)
     db.execute(
         this.values(
@@ -92,6 +95,13 @@ def erase(
         answers = update(responses).where(responses.c.observer_id == observer_id, given)
         db.execute(answers.values(reason=None))
     return _describe(db, observer_id)
+
+
+def _unlist(db: Connection, experiment_id: str, external_id: str | None) -> None:
+    study = stored(db, experiment_id).study
+    if external_id and (listed := study["platform"]["ids"]):
+        study["platform"]["ids"] = [entry for entry in listed if entry != id_digest(external_id)]
+        db.execute(update(experiments).where(experiments.c.id == experiment_id).values(study=study))
 
 
 def _locked_observer(db: Connection, experiment_id: str, who: ColumnElement[bool]) -> int:

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
-from sqlalchemy import Connection, Text, cast, func, select
+from sqlalchemy import Connection, func, select
 
 from oddplot.store.experiments import stored
 from oddplot.store.schema.observers import observers
@@ -12,7 +12,7 @@ from oddplot.store.schema.observers import observers
 _O = observers.c
 _PARTICIPANTS = select(
     _O.external_id,
-    ("o" + cast(_O.id, Text)).label("observer"),
+    func.pseudonym(_O.id).label("observer"),
     func.coalesce(_O.outcome, "unfinished").label("outcome"),
     func.coalesce(_O.outcome == "completed", False).label("completed"),
     _O.counts.label("analysed"),

@@ -9,7 +9,7 @@ from typing import Any
 from uuid import UUID
 
 import psycopg2
-from sqlalchemy import Engine, Row, create_engine, func, or_, select
+from sqlalchemy import Engine, Row, create_engine, or_, select
 
 from oddplot.definition.study import Study
 from oddplot.errors import InputError
@@ -61,30 +61,13 @@ class StudyLink:
 def arrive(code: str, newcomer: Newcomer) -> Position:
     """Admit a new observer, or resume a known one."""
     details = json.dumps({**vars(newcomer), "token": secrets.token_urlsafe(24)})
-    return _call("select arrive(%s, %s, true)", code, details)
+    return _position(_call("select arrive(%s, %s, true)", code, details))
 
 
 def resume(code: str, external_id: str) -> Position | None:
-    """None for someone who has not begun, of whom nothing is stored."""
-    try:
-        return _call("select arrive(%s, %s, false)", code, json.dumps({"external_id": external_id}))
-    except NotAllowed:
-        return None
-
-
-def require_room(link: StudyLink) -> None:
-    """Raise the refusal that a newcomer would meet, without admitting anyone."""
-    e = experiments.c
-    has_room = or_(func.least_covered_lineup(e.id, "{}").is_not(None), func.awaiting_images(e.id))
-    with database.transaction() as db:
-        study = db.execute(select(e.state, has_room).where(e.id == link.experiment_id)).first()
-    if study is None:
-        raise NotFound(_NO_STUDY)
-    state, room = study
-    if state in ("rendering", "failed") or (state != "open" and not link.preview):
-        raise Conflict(*_CONFLICTS[f"study-{state}"])
-    if not (room or link.preview):
-        raise Conflict(*_CONFLICTS["study-full"])
+    """None for someone who has not begun and could; nothing is stored of them."""
+    reply = _call("select arrive(%s, %s, false)", code, json.dumps({"external_id": external_id}))
+    return reply and _position(reply)
 
 
 def examples(experiment_id: str) -> Sequence[Row[*tuple[Any, ...]]]:
@@ -110,10 +93,9 @@ def respond(
     measurements: str | None = None,
 ) -> Position:
     """Store a response, durably, and move on. `measurements` is a JSON object."""
-    return _call(
-        "select respond(%s, %s, %s, %s, %s, %s, %s)",
-        *(token, str(trial_id), sorted(choice), response_ms, confidence, reason, measurements),
-    )
+    answer = (sorted(choice), response_ms, confidence, reason, measurements)
+    statement = "select respond(%s, %s, %s, %s, %s, %s, %s)"
+    return _position(_call(statement, token, str(trial_id), *answer))
 
 
 @lru_cache(maxsize=1024)
@@ -164,12 +146,15 @@ def _execute(statement: str, arguments: tuple[object, ...]) -> Any:
         connection.close()
 
 
-def _call(statement: str, *arguments: object) -> Position:
+def _call(statement: str, *arguments: object) -> Any:
     try:
-        reply = _execute(statement, arguments)
+        return _execute(statement, arguments)
     except (psycopg2.OperationalError, psycopg2.InterfaceError):
         # The pooled connection may date from before a restart. Both calls are safe to repeat.
-        reply = _execute(statement, arguments)
+        return _execute(statement, arguments)
+
+
+def _position(reply: dict[str, Any]) -> Position:
     if "refusal" in reply:
         raise _refusal(reply)
     if not (reply["trial"] or reply["completion"]):
@@ -187,8 +172,6 @@ def _refusal(reply: dict[str, Any]) -> Exception:
             return NotFound("This observer has no such trial.")
         case "unknown-token":
             return NotAllowed("unknown-token", "This token is not valid. Arrive again to get one.")
-        case "not-admitted":
-            return NotAllowed("not-admitted", "This id has not begun this study.")
         case "bad-choice":
             least, most = reply["min_picks"], reply["max_picks"]
             count = f"exactly {least}" if least == most else f"{least} to {most}"

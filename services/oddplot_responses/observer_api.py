@@ -60,10 +60,8 @@ def resume(path: StudyPath, body: Identity) -> Response:
     _count_arrival()
     admission = admit(path.code, body)
     position = sessions.resume(path.code, body.external_id)
-    if position is None:
-        if not admission.may_begin:
-            raise expired()
-        sessions.require_room(sessions.study_link(path.code))
+    if position is None and not admission.may_begin:
+        raise expired()
     state = position and observer_state(position, position.token)
     return reply({"state": state, "signature": admission.signature})
 

@@ -1,6 +1,8 @@
 import pytest
 from sqlalchemy import text
 
+from oddplot.definition.platform import id_digest
+
 
 def statuses(study):
     return [row["status"] for row in study.responses()]
@@ -81,13 +83,14 @@ def rows_holding(database, secret):
 
 
 def test_erasure_removes_the_id_and_free_text_but_keeps_the_choices(api, database):
-    study = api.open_study()
+    study = api.open_study(platform={"ids": ["private-id-1", "another"]})
     observer = study.arrive("private-id-1").finish(reason="private-words-1")
     assert sorted(rows_holding(database, "private-(id|words)-1")) == ["observers", "responses"]
 
     api.call("POST", f"{study.path}/erasures", json={"external_id": "private-id-1"})
 
     assert rows_holding(database, f"private-(id|words)-1|{observer.token}") == []
+    assert study.get("/definition")["platform"]["ids"] == [id_digest("another")]
     assert study.results()["lineup-1"]["picks"] == 1
 
 

@@ -3,6 +3,7 @@
 -- Planning costs more than running here, so plans are made once; and as that may be while the
 -- tables are still empty, they are made to use the indexes.
 
+-- Without `may_join`, the reply to a newcomer for whom there is room is null.
 create or replace function arrive(code text, newcomer json, may_join boolean) returns json
 language plpgsql set plan_cache_mode = force_generic_plan set enable_seqscan = off set jit = off
 as $$
@@ -33,10 +34,14 @@ begin
         where observer_id = who.id and not exists (
             select from responses r where (r.lineup_id, r.observer_id) = (t.lineup_id, who.id)
         );
-    elsif not may_join then
-        return '{"refusal": "not-admitted"}';
     elsif e.state in ('rendering', 'failed') or e.state <> 'open' and not previewing then
         return json_build_object('refusal', 'study-' || e.state);
+    elsif not previewing and least_covered_lineup(e.id, '{}') is null then
+        return json_build_object(
+            'refusal', case when awaiting_images(e.id) then 'busy' else 'study-full' end
+        );
+    elsif not may_join then
+        return 'null';
     else
         if previewing then
             tests := array(
@@ -46,10 +51,6 @@ begin
                     where l.experiment_id = e.id and c.wanted is not null and c.ready
                     order by c.seen_as, random()
                 ) one_per_key order by random() limit e.test_slots
-            );
-        elsif least_covered_lineup(e.id, '{}') is null then
-            return json_build_object(
-                'refusal', case when awaiting_images(e.id) then 'busy' else 'study-full' end
             );
         else
             update allocations set held = held + 1
