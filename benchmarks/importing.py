@@ -92,16 +92,16 @@ def seconds(work: Callable[[], None]) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--count", type=int, default=200, help="images in each import")
-    count = parser.parse_args().count
-    print(f"| {count:,} images | kB each | `create`, s | API, s | baseline, s |")
-    print("|---|---|---|---|---|")
+    parser.add_argument("--png", type=int, default=400, help="how many PNG files; 0 for none")
+    parser.add_argument("--svg", type=int, default=40, help="how many SVG files; 0 for none")
+    counts = {suffix: count for suffix, count in vars(parser.parse_args()).items() if count}
+    print("| images | kB each | `create`, s | API, s | baseline, s |\n|---|---|---|---|---|")
     with (
         tempfile.TemporaryDirectory() as scratch,
         throwaway_stack() as stack,
         Client(stack.url, stack.key) as client,
     ):
-        for suffix in ("png", "svg"):
+        for suffix, count in counts.items():
             folder = Path(scratch, suffix)
             files = write_study(folder, suffix, count)
             archive = Path(shutil.make_archive(str(folder), "zip", folder))
@@ -114,8 +114,9 @@ def main() -> None:
             sample = files[:BASELINE_SAMPLE]
             times.append(seconds(partial(baseline, sample)) * count / len(sample))
             figures = " | ".join(f"{taken:.1f}" for taken in times)
-            print(f"| {suffix.upper()} | {files[0].stat().st_size / 1000:.0f} | {figures} |")
-    print(f"\nThe baseline is scaled up from {min(count, BASELINE_SAMPLE)} files.")
+            kilobytes = files[0].stat().st_size // 1000
+            print(f"| {count:,} {suffix.upper()} | {kilobytes} | {figures} |")
+    print(f"\nThe baseline is scaled up from the first {BASELINE_SAMPLE} files.")
 
 
 if __name__ == "__main__":
