@@ -131,9 +131,13 @@ def _lacks_name_for_row_names(
     """R's write.table starts every row but the header with a row name."""
     if not kept.any() or (grid.widths[kept] != named_width + 1).any():
         return False
+    if not used[named_width][kept].all():
+        return False
     first = _first_column(grid, kept)
-    distinct = len(first.values) == kept.sum()
-    return bool(distinct and used[named_width][kept].all() and not first.matches(r"\d*\.\d+").any())
+    if grid.source.separator == "comma" and first.matches("-?[0-9]+").all():
+        # Unless they count the rows, these may be the whole parts of numbers with decimal commas.
+        return list(first.values.to_pylist()) == [str(row + 1) for row in range(kept.sum())]
+    return len(first.values) == len(first.codes) and not first.matches(r"\d*\.\d+").any()
 
 
 def _are_row_numbers(column: Column) -> bool:

@@ -40,7 +40,8 @@ class Column:
         return as_mask(pc.is_in(self.values, pa.array(list(values), pa.string())))
 
     def mostly(self, mask: np.ndarray) -> bool:
-        return bool(2 * self.counts[mask].sum() >= self.counts.sum())
+        """Of the cells, or of the distinct values: one placeholder may fill most cells."""
+        return bool(2 * self.counts[mask].sum() >= self.counts.sum() or mask.mean() > 0.5)
 
     def without(self, values: Collection[str]) -> Self:
         """With these values made missing."""

@@ -11,7 +11,7 @@ from oddplot.tables.column import Column, as_mask
 from oddplot.tables.summary import quoted
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
-_MONTH = f"(?:{_MONTHS.replace(' ', '|')})[a-z]{{0,6}}"
+_MONTH = f"(?:{_MONTHS.replace(' ', '|')})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
 _DAY = "[0-9]{1,2}(?:st|nd|rd|th)?"
 _YEAR = "(?:[0-9]{4}|[0-9]{2})"
 _WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"

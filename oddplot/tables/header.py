@@ -11,6 +11,7 @@ from oddplot.tables.summary import quoted
 Row = list[str]
 
 HEAD_ROWS = 100
+_MOST_FACTS_IN_A_TITLE = 2
 
 
 def find_header(head: list[Row], numbers: list[int]) -> int:
@@ -34,6 +35,8 @@ def find_header(head: list[Row], numbers: list[int]) -> int:
     for title in range(start, place - 1):
         if _filled(head[title]) > max(2, width / 2):
             raise _unsure(numbers[title], f"it has fewer cells than row {numbers[place]}")
+    if sum(map(_has_values, head[start:place])) > _MOST_FACTS_IN_A_TITLE:
+        raise _unsure(numbers[place], "the rows above it look like another table")
     if (value := _value_in(head[place])) is not None:
         raise _unsure(numbers[place], f"{quoted(value)} looks like data")
     return place

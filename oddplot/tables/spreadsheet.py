@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 # Text with apostrophes before such a start gets one more, which makes the step reversible.
-# Both Python and Arrow run these patterns, so they use only what the two agree on.
+# Both Python and Arrow run this pattern, so it uses only what the two agree on.
 _FORMULA = "'*[\t\r\n \xa0=+@＝＋－＠-]"
 _NEGATIVE_NUMBER = r"-[0-9]+(?:\.[0-9]+)?"
 
@@ -16,14 +16,7 @@ def guard(text: str) -> str:
     return f"'{text}" if risky else text
 
 
-def guard_column(texts: pd.Series) -> pd.Series:
-    """`guard` for each cell; missing cells stay missing."""
-    texts = texts.astype("str")
-    risky = texts.str.match(_FORMULA) & ~texts.str.fullmatch(_NEGATIVE_NUMBER)
-    return texts.mask(risky, "'" + texts) if risky.any() else texts
-
-
 def unguard_column(texts: pd.Series) -> pd.Series:
-    """The inverse of `guard_column`."""
+    """The inverse of `guard`, for each cell."""
     guarded = texts.str.match(f"'{_FORMULA}")
     return texts.mask(guarded, texts.str[1:]) if guarded.any() else texts

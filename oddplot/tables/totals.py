@@ -21,7 +21,7 @@ _FEWEST_SUMMANDS = 4
 
 def check_labelled_rows(body: Body, keep_rows: Collection[int]) -> None:
     """Before typing, so that a row called Total is not just text in a column of numbers."""
-    if len(body.rows) < 3 or len(body.cells) < 2:
+    if len(body.rows) < 2 or len(body.cells) < 2:
         return
     for place, (name, cells) in enumerate(body.cells.items()):
         # A total may stand anywhere in the first column, and otherwise only at the end.

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from oddplot.errors import InputError
 from oddplot.tables.responses import read_responses
-from oddplot.tables.spreadsheet import guard, guard_column, unguard_column
+from oddplot.tables.spreadsheet import guard, unguard_column
 from tests.support.tables import read, workbook
 
 quick = settings(max_examples=40, deadline=None, database=None, derandomize=True)
@@ -80,8 +80,7 @@ WORKBOOK = workbook([["x", "g"], [1.5, "a"]])
 @quick
 @given(st.lists(any_text | awkward))
 def test_guarding_against_formulas_can_be_undone(texts):
-    guarded = guard_column(pd.Series(texts, dtype="str"))
-    assert guarded.tolist() == [guard(text) for text in texts]
+    guarded = pd.Series([guard(text) for text in texts], dtype="str")
     assert not any(text.lstrip(" ").startswith(("=", "+", "@", "\t", "\r")) for text in guarded)
     assert unguard_column(guarded).tolist() == texts
 

@@ -44,6 +44,8 @@ QUESTIONS = [
     ("x,y\n1,a\n2,b,c\n3,d\n", "row 3 has 3 cells", {"skip_rows": 3}, [1, 3]),
     ("x,y\n1,\n2,5,\n3,\n", "row 3 has 3 cells", {"keep_rows": 3}, [1, 2, 3]),
     ("x,y\n1,a\n2\n3,d\n", "row 3 has only 1 of 2", {"keep_rows": 3}, [1, 2, 3]),
+    ("x\n-\n-\n-\n1\n2\n", "row 2 has '-'", {"missing": "-"}, [1, 2]),
+    ("g,n\na,1\nb,2\nc,3\n\nx,y,z\n" + "1,2,3\n" * 4, "another table", {"header_row": 6}, [1] * 4),
     ("x,5\n1,2\n", "row 1 may not be the header", {"header_row": 1}, [1]),
     (TWO_SHEETS, "more than one sheet", {"sheet": "Sheet1"}, [3]),
 ]
@@ -86,6 +88,7 @@ def test_a_missing_marker_can_be_confined_to_one_column():
     [
         ("\n\n", {}, "it is empty"),
         ("x,y\n", {}, "no rows"),
+        ("x,y\n8,3,70\n9,6,65\n", {}, "row 2 has 3 cells, but the header has 2"),
         ("x,y,x\n1,2,3\n", {}, "columns 1 and 3 are both called 'x'"),
         ('x,y\n1,a\n2,"b\n3,c\n', {}, "row 3 has a quotation mark that is not closed"),
         ('[{"x": 1},\n]', {}, "line 2 is not valid JSON"),
