@@ -192,20 +192,23 @@ def difficulty(view: View, count: int, distance: Distance) -> float | None:
 
     y = sample(view.value.values)
     x = sample(view.against.values if view.against else np.arange(float(rows))[None])
+    colours = sample(view.colour.values) if view.colour else None
     match distance:
         case "univariate":
             features = distances.univariate(y)
         case "binned":
-            features = distances.binned(x, y)
+            features = distances.binned(x, y, groups=colours)
         case "regression":
             features = distances.regression(x, y)
         case "box" if view.against and view.against.grouping:
             features = distances.box(x, y)
         case "separation":
-            features = distances.separation(x, y, view.colour and sample(view.colour.values))
+            features = distances.separation(x, y, colours)
         case _:
             return None
-    return distances.difficulty(features, squared=distance == "regression")
+    score = distances.difficulty(features, squared=distance == "regression")
+    # Tied values can leave every null the same in a summary, and still differ in their counts.
+    return difficulty(view, count, "binned") if score is None and distance != "binned" else score
 
 
 def _normalised(values: Floats) -> Floats:

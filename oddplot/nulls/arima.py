@@ -182,13 +182,16 @@ class Arma:
         return _inverse_filter(ma, filtered)
 
     def plausible(self, series: Floats, rng: np.random.Generator) -> "Arma":
-        """Under a flat prior on the partial autocorrelations."""
+        """Under Jeffreys's prior for each partial autocorrelation, with the mean integrated out."""
         if self.covariance is None or not np.isfinite(self.covariance).all():
             return self
 
         def log_posterior(free: Floats) -> float:
-            errors = Arma(self.p, free).innovations(series)
-            prior = -2 * np.logaddexp(free, -free).sum()
+            candidate = Arma(self.p, free)
+            errors = candidate.innovations(series)
+            # How well the series tells its mean, which is no worse than one value does.
+            ar, ma = map(sum, candidate.polynomials())
+            prior = -np.logaddexp(free, -free).sum() - np.log((ar / ma) ** 2 + 1 / len(series)) / 2
             return float(prior - (len(series) - self.p) / 2 * np.log(errors @ errors + 1e-300))
 
         return Arma(self.p, plausible(log_posterior, self.free, self.covariance, rng))

@@ -77,7 +77,7 @@ _STANDARDS = {
 # Fitting these only shifts or stretches a sample, which standardising undoes.
 _PIVOTAL = {"location", "scale", "mean", "sd", "meanlog", "sdlog", "min", "max", "rate"}
 # The parameters that standardising leaves to be estimated.
-_TAIL_PARAMETERS = {"t": "df", "negative binomial": "size"}
+_TAIL_PARAMETERS = {"t": "df", "negative binomial": "size", "binomial": "size"}
 _MAX_HYPERGEOMETRIC = 10**9
 
 
@@ -127,12 +127,16 @@ class Dist(NullGenerator):
     ) -> dict[str, float]:
         """With a flat prior on the reciprocal, which is 0 at the normal or the Poisson."""
         name = _TAIL_PARAMETERS.get(self.family)
-        if name not in self.fitted:
+        if name not in self.fitted or "prob" in self.params:
             return estimate
         log_likelihood = FAMILIES[self.family].log_likelihood(data)
 
         def at(reciprocal: Floats) -> dict[str, float]:
-            return estimate | {name: 1 / float(reciprocal[0])}
+            value = 1 / float(reciprocal[0])
+            if self.family == "binomial":
+                size = max(1, round(value))
+                return {"size": size, "prob": float(data.mean()) / size}
+            return estimate | {name: value}
 
         start = np.array([1 / estimate[name]])
         variance = (1 + start[None]) ** 2 / len(data)

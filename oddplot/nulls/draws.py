@@ -90,7 +90,7 @@ class Draws(NullGenerator):
     def _wide(self, table: pd.DataFrame, lengths: set[int]) -> Floats:
         names = [
             name
-            for name in map(str, table.columns)
+            for name in table.columns
             if (name.startswith(self.prefix) if self.prefix else not _BOOKKEEPING.fullmatch(name))
         ]
         if not names:

@@ -1,5 +1,6 @@
 """Null hypothesis: a logistic or Poisson regression holds."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -26,6 +27,9 @@ from oddplot.panels import (
 
 _NEWTON_STEPS = 25
 _REDRAWS = 40
+_CANDIDATES = 100
+_NEAR_CANDIDATES = 20
+_CANDIDATE_VALUES = 20_000
 # Beyond this a probability is 0 or 1 to a double, and a mean count is past any that we accept.
 _MAX_PREDICTOR = 35
 
@@ -64,8 +68,9 @@ class GeneralizedLinearModel(NullGenerator):
         responses, coefficients = observed.repeat(1 + nulls, 0), estimate.repeat(1 + nulls, 0)
         blocks = null_blocks(nulls, len(frame) * max(1, model.basis.shape[1]))
         places = [slice(1), *(block for block, _ in blocks)]
+        draw = regression.sampler(observed, covariance, rng)
         for block in places[1:]:
-            regression.simulate(truth, responses[block], coefficients[block], rng)
+            regression.simulate(draw, truth, responses[block], coefficients[block])
 
         fitted = regression.predictor(coefficients)
         residuals, leverage, standardized = (np.empty_like(fitted) for _ in range(3))
@@ -193,18 +198,50 @@ class _Regression:
         return coefficients, ~np.isin(np.arange(len(y)), moving)
 
     def simulate(
-        self, truth: Floats, responses: Floats, coefficients: Floats, rng: np.random.Generator
+        self,
+        draw: Callable[[Floats, int], Floats],
+        truth: Floats,
+        responses: Floats,
+        coefficients: Floats,
     ) -> None:
         """Fill in null responses and their fits. Like the data, none may be separated."""
         missing = np.arange(len(responses))
         for attempt in range(_REDRAWS):
             # Where nearly every draw is separated, weaken the effects until some are not.
             mean = self.moments(self.predictor(truth * 0.9 ** max(0, attempt - 10)))[0]
-            shape = (len(missing), len(mean))
-            responses[missing] = (
-                rng.random(shape) < mean if self.binary else rng.poisson(mean, shape)
-            )
+            responses[missing] = draw(mean, len(missing))
             coefficients[missing], converged = self.fit(responses[missing])
             missing = missing[~converged]
             if not missing.size:
                 return
+
+    def sampler(
+        self, observed: Floats, covariance: Floats, rng: np.random.Generator
+    ) -> Callable[[Floats, int], Floats]:
+        """Draws responses with given means, whose sufficient statistics are near the data's.
+
+        They gather round the data's statistics plus noise, so that the data are one of them and not
+        their centre (Barber and Janson's approximate co-sufficient sampling). In a large table
+        chance moves the fit too little to see, and there is one candidate for each null.
+        """
+        rows, terms = self.basis.shape
+        candidates = min(_CANDIDATES, _CANDIDATE_VALUES // rows)
+        # The share of the statistics' variance to keep, so that some candidates come near enough.
+        kept = (_NEAR_CANDIDATES / max(candidates, 1)) ** (2 / max(terms, 1))
+        if kept >= 1:
+            return lambda mean, count: self._draw(mean, (count, rows), rng)
+        variances, axes = np.linalg.eigh(covariance * (1 - kept) / kept)
+        statistics = self.basis @ axes * np.sqrt(variances.clip(0))
+        centre = observed @ statistics + rng.standard_normal(terms)
+
+        def draw(mean: Floats, count: int) -> Floats:
+            drawn = self._draw(mean, (count, candidates, rows), rng)
+            nearness = -np.square(drawn @ statistics - centre).sum(axis=2) / 2
+            chosen = np.argmax(nearness + rng.gumbel(size=nearness.shape), axis=1)
+            return np.asarray(drawn[np.arange(count), chosen])
+
+        return draw
+
+    def _draw(self, mean: Floats, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
+        drawn = rng.random(shape) < mean if self.binary else rng.poisson(mean, shape)
+        return np.asarray(drawn, np.float64)

@@ -84,7 +84,9 @@ class LinearModel(NullGenerator):
             return normal
         pool = studentized - studentized.mean()
         if self.method == "boot":
-            errors = rng.choice(pool, shape)
+            # Smoothed, by half of Silverman's bandwidth, or only the data would lack repeats.
+            width = min(pool.std(), np.ptp(np.quantile(pool, [0.25, 0.75])) / 1.34)
+            errors = rng.choice(pool, shape) + normal * 0.45 * width * len(pool) ** -0.2
         else:
             errors = rng.permuted(np.broadcast_to(pool, shape), axis=1)
         # In a tiny table, the model can fit a resample perfectly.

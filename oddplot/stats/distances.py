@@ -24,10 +24,14 @@ def regression(x: Floats, y: Floats, bins: int = 1) -> Floats:
     return np.hstack(features)
 
 
-def binned(x: Floats, y: Floats, x_bins: int = 5, y_bins: int = 5) -> Floats:
-    """The counts in a grid over all panels' range."""
+def binned(
+    x: Floats, y: Floats, x_bins: int = 5, y_bins: int = 5, groups: Floats | None = None
+) -> Floats:
+    """The counts in a grid over all panels' range, for each group apart."""
     cells = _bin(x, x_bins) * y_bins + _bin(y, y_bins)
-    return np.array([np.bincount(row, minlength=x_bins * y_bins) for row in cells], np.float64)
+    if groups is not None:
+        cells += np.unique(groups, return_inverse=True)[1] * x_bins * y_bins
+    return np.array([np.bincount(row, minlength=cells.max() + 1) for row in cells], np.float64)
 
 
 def univariate(values: Floats) -> Floats:
@@ -55,17 +59,20 @@ def box(groups: Floats, values: Floats) -> Floats:
 
 
 def separation(x: Floats, y: Floats, groups: Floats | None = None, clusters: int = 3) -> Floats:
-    """Each cluster's least distance to another, in order. By default by complete linkage."""
+    """Each cluster's least distance to another.
+
+    Without groups, they are found by complete linkage and numbered by their first rows.
+    """
     features = np.zeros((len(x), clusters if groups is None else len(np.unique(groups))))
     for panel, points in enumerate(np.stack([x, y], axis=2)):
         if groups is None:
-            labels = hierarchy.fcluster(hierarchy.complete(points), clusters, "maxclust")
+            found = hierarchy.fcluster(hierarchy.complete(points), clusters, "maxclust")
+            members = [found == label for label in dict.fromkeys(found)]
         else:
-            labels = groups[panel]
-        members = [labels == label for label in np.unique(labels)]
-        if len(members) > 1:
-            gaps = [KDTree(points[~own]).query(points[own])[0].min() for own in members]
-            features[panel, : len(gaps)] = np.sort(gaps)
+            members = [groups[panel] == label for label in np.unique(groups)]
+        for place, own in enumerate(members):
+            if own.any() and not own.all():
+                features[panel, place] = KDTree(points[~own]).query(points[own])[0].min()
     return features
 
 

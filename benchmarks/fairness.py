@@ -1,0 +1,199 @@
+"""How often the data panel ranks first or last when the null hypothesis is true, and each null's time.
+
+    python -m benchmarks.fairness [LINEUPS]
+
+In a fair lineup of 20 panels, both are 5%. The baseline draws plainly from the fitted model.
+"""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pydantic import TypeAdapter
+from scipy import signal, special
+
+from oddplot.errors import InputError
+from oddplot.nulls import Nulls
+from oddplot.panels import RESIDUAL, Floats
+
+PANELS = 20
+ROWS = 50
+TIMED_ROWS = (100, 10_000)
+
+Truth = Callable[[np.random.Generator, Floats], Any]
+
+
+@dataclass(frozen=True)
+class Case:
+    label: str
+    nulls: dict[str, Any]
+    truth: Truth
+    """Draws y, given x, with the null hypothesis true."""
+    shown: str = "y"
+
+    def generator(self, table: pd.DataFrame, rng: np.random.Generator) -> Nulls:
+        def predictive_draws(_: str) -> pd.DataFrame:
+            """From the posterior of a normal sample."""
+            y, count = table["y"].to_numpy(), 2 * PANELS
+            sd = y.std() * np.sqrt(len(y) / rng.chisquare(len(y) - 1, count))
+            mean = rng.normal(y.mean(), sd / np.sqrt(len(y)))
+            return pd.DataFrame(rng.normal(mean, sd, (len(y), count))).rename(columns=str)
+
+        return _NULLS.validate_python(self.nulls).bound(table, predictive_draws)
+
+    def table(self, rows: int, rng: np.random.Generator) -> pd.DataFrame:
+        x = rng.standard_normal(rows)
+        return pd.DataFrame({"x": x, "y": np.asarray(self.truth(rng, x), np.float64)})
+
+
+_NULLS: TypeAdapter[Nulls] = TypeAdapter(Nulls)
+
+
+def _dist(family: str, truth: Truth, **params: float) -> Case:
+    label = ", ".join([f"dist: {family}", *(f"{name} given" for name in params)])
+    return Case(label, {"type": "dist", "column": "y", "family": family, "params": params}, truth)
+
+
+def _lm(method: str, errors: str = "normal") -> Case:
+    def truth(rng: np.random.Generator, x: Floats) -> Floats:
+        return x + (rng.normal if errors == "normal" else rng.exponential)(size=len(x))
+
+    nulls = {"type": "lm", "formula": "y ~ x", "method": method}
+    return Case(f"lm: {method}, {errors} errors", nulls, truth, RESIDUAL)
+
+
+def _glm(family: str, residuals: str) -> Case:
+    def truth(rng: np.random.Generator, x: Floats) -> Any:
+        return (
+            rng.poisson(np.exp(1 + x / 2))
+            if family == "poisson"
+            else rng.binomial(1, special.expit(x))
+        )
+
+    nulls = {"type": "glm", "formula": "y ~ x", "family": family, "residuals": residuals}
+    return Case(f"glm: {family}, {residuals}", nulls, truth, RESIDUAL)
+
+
+def _arima(order: list[int] | None) -> Case:
+    def truth(rng: np.random.Generator, x: Floats) -> Any:
+        return signal.lfilter([1], [1, -0.6], rng.standard_normal(len(x) + 50))[50:]
+
+    label = f"arima: AR(1), order {'given' if order else 'selected'}"
+    return Case(label, {"type": "arima", "column": "y", "order": order}, truth)
+
+
+CASES = [
+    Case("permute", {"type": "permute", "column": "y"}, lambda r, x: r.normal(size=len(x))),
+    _dist("normal", lambda r, x: r.normal(size=len(x))),
+    _lm("rotate"),
+    _dist("beta", lambda r, x: r.beta(2, 5, len(x))),
+    _dist("binomial", lambda r, x: r.binomial(10, 0.3, len(x)), size=10),
+    _dist("binomial", lambda r, x: r.binomial(10, 0.3, len(x))),
+    _dist("chi-squared", lambda r, x: r.chisquare(4, len(x))),
+    _dist("f", lambda r, x: r.f(5, 12, len(x))),
+    _dist("gamma", lambda r, x: r.gamma(2, 3, len(x))),
+    _dist("geometric", lambda r, x: r.geometric(0.2, len(x)) - 1),
+    _dist("negative binomial", lambda r, x: r.negative_binomial(3, 0.3, len(x))),
+    _dist("poisson", lambda r, x: r.poisson(6, len(x))),
+    _dist("t", lambda r, x: r.standard_t(5, len(x))),
+    _dist("weibull", lambda r, x: r.weibull(1.5, len(x))),
+    _lm("pboot"),
+    _lm("boot"),
+    _lm("boot", "skewed"),
+    _lm("perm"),
+    _lm("perm", "skewed"),
+    _glm("binomial", "deviance"),
+    _glm("binomial", "quantile"),
+    _glm("poisson", "pearson"),
+    _arima([1, 0, 0]),
+    _arima(None),
+    Case(
+        "draws: posterior predictive",
+        {"type": "draws", "column": "y", "dataset": "draws"},
+        lambda r, x: r.normal(size=len(x)),
+    ),
+]
+
+
+def traits(x: Floats, y: Floats) -> dict[str, Floats]:
+    """What could set a panel apart: one number for each row of `y`."""
+    centred = y - y.mean(axis=1, keepdims=True)
+    cells = np.floor((y - y.min()) / np.ptp(y) * 100)
+    return {
+        "ink": (np.diff(np.sort(cells), axis=1) > 0).sum(axis=1).astype(np.float64),
+        "spread": centred.std(axis=1),
+        "extremes": np.ptp(y, axis=1),
+        "slope": np.abs(centred @ x) / len(x),
+        "roughness": np.abs(np.diff(y)).mean(axis=1),
+    }
+
+
+def data_rank(trait: Floats, rng: np.random.Generator) -> int:
+    """From 0. Ties, and differences of rounding alone, are broken at random."""
+    blurred = trait + rng.normal(0, 1e-9, len(trait))
+    return int((blurred[1:] < blurred[0]).sum())
+
+
+def _lineups(case: Case, count: int, rng: np.random.Generator) -> Iterator[tuple[Floats, Floats]]:
+    while count:
+        table = case.table(ROWS, rng)
+        try:
+            panels = case.generator(table, rng).generate(table, PANELS - 1, rng)
+        except InputError:
+            continue
+        count -= 1
+        yield table["x"].to_numpy(), panels.columns[case.shown].values
+
+
+def _milliseconds(case: Case, rows: int, rng: np.random.Generator) -> float:
+    table = case.table(rows, rng)
+    generator = case.generator(table, rng)
+    start = time.process_time()
+    generator.generate(table, PANELS - 1, rng)
+    return 1000 * (time.process_time() - start)
+
+
+def _shares(lineups: Iterator[tuple[Floats, Floats]], rng: np.random.Generator) -> list[str]:
+    ranks = np.array([[data_rank(t, rng) for t in traits(x, y).values()] for x, y in lineups])
+    return [
+        f"{(r == PANELS - 1).mean():.0%} / {(r == 0).mean():.0%}".replace("%", "") for r in ranks.T
+    ]
+
+
+def _baselines(count: int, rng: np.random.Generator) -> dict[str, Iterator[tuple[Floats, Floats]]]:
+    def uniform() -> tuple[Floats, Floats]:
+        x, y = rng.standard_normal(ROWS), rng.random(ROWS)
+        return x, np.vstack([y, rng.uniform(y.min(), y.max(), (PANELS - 1, ROWS))])
+
+    def permuted() -> tuple[Floats, Floats]:
+        x, y = rng.standard_normal((2, ROWS))
+        basis = np.linalg.qr(np.vander(x, 2)).Q
+        residuals = np.tile(y - basis @ (basis.T @ y), (PANELS, 1))
+        residuals[1:] = rng.permuted(residuals[1:], axis=1)
+        return x, residuals - residuals @ basis @ basis.T
+
+    return {
+        "baseline: fitted uniform, not standardised": (uniform() for _ in range(count)),
+        "baseline: permuted residuals, not rescaled": (permuted() for _ in range(count)),
+    }
+
+
+def main(count: int = 300) -> None:
+    rng = np.random.default_rng(2013)
+    print(f"% of {count} lineups of {ROWS} rows with the data highest / lowest of {PANELS}\n")
+    heads = ["null", *traits(np.ones(2), np.eye(2)), *(f"ms, {n:,} rows" for n in TIMED_ROWS)]
+    print("|", " | ".join(heads), "|\n|" + "---|" * len(heads))
+    for label, lineups in _baselines(count, rng).items():
+        print("|", " | ".join([label, *_shares(lineups, rng), *[""] * len(TIMED_ROWS)]), "|")
+    for case in CASES:
+        shares = _shares(_lineups(case, count, rng), rng)
+        times = [f"{_milliseconds(case, rows, rng):.1f}" for rows in TIMED_ROWS]
+        print("|", " | ".join([case.label, *shares, *times]), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

@@ -1,0 +1,195 @@
+"""With the null hypothesis true, nothing but chance sets the data panel apart."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from benchmarks.fairness import Case, data_rank, traits
+from oddplot.nulls import LinearModel
+from oddplot.nulls.dist import Dist
+from oddplot.nulls.formula import Model
+from tests.support.lineups import drawn, generate, table
+
+PANELS, ROWS, LINEUPS = 5, 12, 200
+
+
+def dist(family, truth, **params):
+    nulls = {"type": "dist", "column": "y", "family": family, "params": params}
+    return Case(f"{family} {' '.join(params)}", nulls, lambda r, x: truth(r, len(x)))
+
+
+def lm(label, truth, shown=".resid", formula="y ~ x", **fields):
+    return Case(label, {"type": "lm", "formula": formula, **fields}, truth, shown)
+
+
+def line(rng, x):
+    return 3 * x + rng.normal(0, 2, len(x))
+
+
+ROTATE = lm("rotate", line)
+UNIFORM = dist("uniform", lambda r, n: r.uniform(2, 5, n))
+FAIR = [
+    Case("permute", {"type": "permute", "column": "y"}, lambda r, x: r.exponential(size=len(x))),
+    ROTATE,
+    lm("pboot, standardised", line, ".std.resid", method="pboot"),
+    lm("sigma", line, sigma=2),
+    lm("log response", lambda r, x: np.exp(line(r, x) / 4), "y", "log(y) ~ x"),
+    lm("rounded response", lambda r, x: line(r, x).round(1)),
+    UNIFORM,
+    dist("uniform", lambda r, n: r.uniform(2, 5, n), max=5),
+    dist("normal", lambda r, n: r.normal(3, 2, n)),
+    dist("cauchy", lambda r, n: r.standard_cauchy(n)),
+    dist("exponential", lambda r, n: r.exponential(3, n)),
+    dist("lognormal", lambda r, n: r.lognormal(1, 1, n)),
+    dist("gamma", lambda r, n: r.gamma(2, 1, n), shape=2, rate=1),
+    dist("poisson", lambda r, n: r.poisson(4, n)),
+    Case(
+        "glm",
+        {"type": "glm", "formula": "y ~ x", "family": "poisson"},
+        lambda r, x: r.poisson(np.exp(2 + x / 2)),
+        ".resid",
+    ),
+    Case(
+        "arima",
+        {"type": "arima", "column": "y", "order": [0, 1, 0]},
+        lambda r, x: r.normal(size=len(x)).cumsum(),
+    ),
+    Case(
+        "draws",
+        {"type": "draws", "column": "y", "dataset": "d"},
+        lambda r, x: r.normal(size=len(x)),
+    ),
+]
+
+
+def uniformity(case, lineups=LINEUPS):
+    """For each trait, the p-value of the data's ranks being uniform."""
+    rng = np.random.default_rng(1)
+    ranks = []
+    for _ in range(lineups):
+        frame = case.table(ROWS, rng)
+        values = (
+            case.generator(frame, rng).generate(frame, PANELS - 1, rng).columns[case.shown].values
+        )
+        found = traits(frame["x"].to_numpy(), values)
+        ranks.append([data_rank(trait, rng) for trait in found.values()])
+    counts = [np.bincount(column, minlength=PANELS) for column in np.transpose(ranks)]
+    return dict(zip(found, stats.chisquare(counts, axis=1).pvalue, strict=True))
+
+
+@pytest.mark.parametrize("case", FAIR, ids=lambda case: case.label)
+def test_the_data_panels_rank_is_uniform(case):
+    p_values = uniformity(case)
+    if case.label == "draws":
+        # Posterior predictive draws centre on the data's own spread; the user made them so.
+        p_values = {"slope": p_values["slope"]}
+    assert min(p_values.values()) > 1e-4, p_values
+
+
+def test_without_rescaling_the_data_differ_in_spread(monkeypatch):
+    monkeypatch.setattr(LinearModel, "_rescaled", lambda self, residuals, like: residuals)
+    assert uniformity(ROTATE, 60)["spread"] < 1e-4
+
+
+def test_without_refitting_the_data_differ_in_slope(monkeypatch):
+    refit = Model.residuals
+    monkeypatch.setattr(Model, "residuals", lambda self, v: refit(self, v) if v.ndim == 1 else v)
+    assert uniformity(ROTATE, 60)["slope"] < 1e-4
+
+
+def test_without_standardising_the_data_differ_in_range(monkeypatch):
+    monkeypatch.setattr(Dist, "_standardised", lambda self, sample, data, rounding: sample)
+    assert uniformity(UNIFORM, 60)["extremes"] < 1e-4
+
+
+def test_with_a_transformed_response_rotation_makes_new_data_on_its_scale():
+    trees = table("trees")
+    panels = generate(trees, type="lm", formula="log(Volume) ~ log(Girth)")
+    volumes = panels["Volume"]
+    assert volumes[0] == pytest.approx(trees["Volume"].to_numpy())
+    assert (volumes[1:] != volumes[0]).mean() > 0.9
+    assert np.log(volumes) == pytest.approx(panels[".fitted"] + panels[".resid"], abs=0.01)
+
+
+@pytest.mark.parametrize("method", ["rotate", "pboot", "boot", "perm"])
+def test_every_panel_is_refitted_rescaled_and_standardised_alike(method):
+    panels = generate(table("trees"), type="lm", formula="Volume ~ Girth", method=method)
+    residuals = panels[".resid"]
+    assert residuals @ panels[".fitted"][0] == pytest.approx(np.zeros(20), abs=1e-8)
+    assert residuals.std(axis=1) == pytest.approx(np.full(20, residuals[0].std()))
+    assert np.allclose(panels[".std.resid"] / residuals, panels[".std.resid"][0] / residuals[0])
+
+
+def test_the_bootstrap_resamples_where_permutation_only_reorders():
+    def same_values(method):
+        volumes = np.sort(
+            generate(table("trees"), type="lm", formula="Volume ~ 1", method=method)["Volume"]
+        )
+        return (volumes[1:] == volumes[0]).all(axis=1)
+
+    assert same_values("perm").all()
+    assert not same_values("boot").any()
+
+
+def test_every_logistic_panel_is_refitted_and_none_is_separated():
+    frame = pd.DataFrame({"x": np.arange(12.0), "y": list("nnnnnynyyyyy")})
+    panels = generate(frame, 35, type="glm", formula="y ~ x", family="binomial")
+    errors = panels["y"] - 1 / (1 + np.exp(-panels[".fitted"]))
+    assert np.abs(errors @ frame["x"].to_numpy()).max() < 1e-6
+    assert np.abs(panels[".resid"]).max(axis=1).min() > 0.5
+
+
+@pytest.mark.parametrize(
+    "nulls",
+    [
+        {"type": "dist", "column": "y", "family": "gamma"},
+        {"type": "dist", "column": "y", "params": {"mean": 3, "sd": 1}},
+        {"type": "lm", "formula": "log(y) ~ x"},
+        {"type": "arima", "column": "y", "order": [1, 0, 0], "log": True},
+    ],
+)
+@pytest.mark.parametrize("step", [0.1, 0.25, 1])
+def test_nulls_are_rounded_as_the_data_are(nulls, step):
+    rng = np.random.default_rng(1)
+    written = [float(f"{step * k:.2f}") for k in range(-400, 4000)]
+    frame = pd.DataFrame(
+        {"x": rng.random(80), "y": rng.choice(written[401 : 401 + int(6 / step)], 80)}
+    )
+    values = generate(frame, **nulls)["y"]
+    assert np.isin(values, written).all()
+    assert ((values[1:] / step).round() % 2).any()
+
+
+def test_a_permutation_within_groups_keeps_each_groups_values():
+    teeth = table("toothgrowth")
+    lengths = generate(teeth, type="permute", column="len", within=["dose", "supp"])["len"]
+    assert (lengths[1:] != lengths[0]).mean() > 0.7
+    for rows in teeth.groupby(["dose", "supp"]).indices.values():
+        assert (np.sort(lengths[:, rows]) == np.sort(lengths[0, rows])).all()
+
+
+def test_arima_nulls_follow_time_and_not_the_order_of_the_rows():
+    lynx = table("lynx")
+    fields = {
+        "type": "arima",
+        "column": "trappings",
+        "time": "year",
+        "order": [2, 0, 0],
+        "log": True,
+    }
+    forwards, backwards = generate(lynx, **fields), generate(lynx[::-1], **fields)
+    assert (forwards["trappings"] == backwards["trappings"][:, ::-1]).all()
+    logs = np.log(forwards["trappings"])
+    assert min(np.corrcoef(row[1:], row[:-1])[0, 1] for row in logs) > 0.5
+    assert max(abs(np.corrcoef(row[1:], row[:-1])[0, 1]) for row in forwards[".resid"]) < 0.3
+
+
+def test_the_data_panels_position_is_uniform():
+    frame, nulls = table("trees"), {"type": "permute", "column": "Height"}
+    plot = {"type": "scatter", "x": "Girth", "y": "Height"}
+    positions = [
+        drawn(frame, nulls, plot, seed, panels=5, canvas={"width": 300}).data_panels[0]
+        for seed in range(150)
+    ]
+    assert stats.chisquare(np.bincount(positions, minlength=6)[1:]).pvalue > 0.001
