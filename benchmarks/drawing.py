@@ -134,8 +134,10 @@ def paint_marks(marks: list[Mark], axes: Axes, panel: int) -> None:
 
 
 def every_plot(only: str | None) -> None:
-    print("| plot | rows | statistics, ms | drawing, ms | matplotlib, ms | faster | target |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
+    print(
+        "| plot | rows | nulls, ms | statistics, ms | drawing, ms | plain, ms | faster | target |"
+    )
+    print("|---|--:|--:|--:|--:|--:|--:|--:|")
     for nulls, plot in CASES:
         if only not in (None, plot["type"]):
             continue
@@ -143,15 +145,16 @@ def every_plot(only: str | None) -> None:
         name = ", ".join([plot["type"], *(key for key in ("color", "trend") if key in plot)])
         for rows in ROWS:
             rng = np.random.default_rng(0)
-            panels = spec.nulls.generate(simulated(rows), PANELS - 1, rng)
+            generate = partial(spec.nulls.generate, simulated(rows), PANELS - 1, rng)
+            panels = generate()
             statistics = milliseconds(partial(spec.plot.scene, panels, rng), 3)
             scene = spec.plot.scene(panels, rng)
             ours = milliseconds(partial(draw, scene, Canvas()), 5)
             paint = partial(paint_marks, one_call_a_colour(scene))
             theirs = milliseconds(partial(plain_matplotlib, paint), 3)
             print(
-                f"| {name} | {rows:,} | {statistics:.1f} | {ours:.1f} | {theirs:.0f} "
-                f"| {theirs / ours:.1f}× | {8 if rows <= 1000 else 4}× |"
+                f"| {name} | {rows:,} | {milliseconds(generate, 3):.1f} | {statistics:.1f} "
+                f"| {ours:.1f} | {theirs:.0f} | {theirs / ours:.1f}× | {8 if rows <= 1000 else 4}× |"
             )
 
 

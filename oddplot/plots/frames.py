@@ -93,15 +93,19 @@ def _round_values(axis: Axis, count: int) -> Floats:
     def nice(low: float, high: float, *, whole: bool = False) -> Floats:
         locator = MaxNLocator(count, steps=[1, 2, 5, 10], integer=whole)
         # Adding zero turns −0 into 0.
-        return np.array(locator.tick_values(*np.clip([low, high], -1e300, 1e300)), float) + 0.0
+        return np.array(
+            [v + 0.0 for v in locator.tick_values(*np.clip([low, high], -1e300, 1e300))]
+        )
 
     if not axis.log:
         return nice(axis.low, axis.high)
     low, high = np.clip([axis.low, axis.high], -300, 300)
     if high - low > 2:
-        return 10 ** nice(low, high, whole=True).clip(-300, 300)
+        return np.array([10**power for power in nice(low, high, whole=True).clip(-300, 300)])
     if high - low > 1:
-        return np.outer(10 ** np.arange(np.floor(low), high), [1, 3]).ravel()
+        return np.array(
+            [step * 10**power for power in np.arange(low // 1, high) for step in (1, 3)]
+        )
     values = nice(10**low, 10**high)
     return values[values > 0]
 

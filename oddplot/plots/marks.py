@@ -22,9 +22,9 @@ from oddplot.plots.colours import INK, Colour
 MARGIN = 0.05
 # The side of a panel, in pixels, for which the sizes of marks are given.
 USUAL_SIDE = 180
-# Above these numbers of vertices, it is quicker to paint what they cover than each of them.
+# Past this many vertices, or points to a pixel, painting what they cover beats painting each.
 LONG_LINE = 300
-CROWD = 2000
+CROWD = 1 / 16
 
 
 class Surface:
@@ -72,7 +72,7 @@ class Points:
     def paint(self, surface: Surface, panel: int) -> None:
         pen, radius = surface.pen(self.colour, 0), self.radius * surface.zoom
         vertices = _vertices(self.x, self.y, panel)
-        if len(vertices) > CROWD:
+        if len(vertices) > CROWD * surface.pixels[..., 0].size:
             image = np.full(
                 surface.pixels.shape[:2], np.array([*self.colour, 0], np.uint8).view(np.uint32)
             )

@@ -135,14 +135,15 @@ def test_no_colour_buries_another_in_a_crowd():
 
 @pytest.mark.parametrize("ratio", [1, 2.5])
 def test_a_crowd_is_painted_as_its_points_would_be_one_by_one(ratio):
-    x, y = np.random.default_rng(1).beta(0.7, 2, (2, 1, 6000))
+    x, y = np.random.default_rng(1).beta(0.7, 2, (2, 1, 18_000))
     together = [Points(x, y)]
-    apart = [Points(x[:, i::6], y[:, i::6], crowd=6000) for i in range(6)]
+    apart = [Points(x[:, i::18], y[:, i::18], crowd=18_000) for i in range(18)]
     first, second = (
         drawn(Scene(2, Axis("x"), Axis("y"), marks), Canvas(width=400, pixel_ratio=ratio))
         for marks in (together, apart)
     )
-    assert np.abs(first - second).max() < 25
+    # Agg rounds to eight bits after every point. One point out of place would differ by more.
+    assert np.abs(first - second).max() < 35
     assert ink(first).sum() == pytest.approx(ink(second).sum(), rel=0.03)
 
 
@@ -178,3 +179,12 @@ def test_arranged_pictures_keep_their_order_and_shape():
         rows, columns = np.nonzero((inside == colour).all(axis=-1))
         assert np.ptp(columns) / np.ptp(rows) == pytest.approx(2, rel=0.02)
         assert np.ptp(columns) > 0.98 * box.width
+
+
+@pytest.mark.parametrize("top", [1.001, 5, 50, 1e5, 1e300])
+def test_a_log_axis_has_ticks_whatever_its_range(top):
+    scene = scene_of(panels_of(x=[1, top], y=[0, 1]), "scatter", x="x", y="y", log_x=True)
+    png, layout = draw(scene, Canvas(axes=True))
+    box = layout.rectangles[0]
+    below = np.asarray(Image.open(io.BytesIO(png)).convert("L"))[box.y + box.height + 1]
+    assert np.count_nonzero(below[box.x : box.x + box.width] < 128) >= 2
