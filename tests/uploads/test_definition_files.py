@@ -3,8 +3,11 @@ import json
 import pytest
 import yaml
 
+from oddplot.definition.experiment import Definition, SingleLineup
 from oddplot.definition.files import load
 from oddplot.errors import InputError, LimitError
+from oddplot.spec import parse
+from tests.support.files import EXAMPLES
 from tests.uploads.samples import PERMUTED, TREES, faults, specs, written
 
 LINEUP = f"{{name: trees, dataset: trees.csv, {PERMUTED}}}"
@@ -147,3 +150,14 @@ def test_an_allocation_can_be_a_table(file):
     assert (
         "row 3" in faults(file(content, **{"who.csv": "observer,lineup\na,01\nb,\n"}))["allocation"]
     )
+
+
+@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.yaml")), ids=lambda path: path.stem)
+def test_the_server_is_sent_and_stores_what_render_draws(path):
+    loaded = load(path)
+    sent = json.dumps(loaded.with_ids({reference: reference for reference in loaded.inputs.tables}))
+
+    assert parse(Definition, json.loads(sent)) == loaded.definition
+    for lineup in loaded.lineups:
+        stored = lineup.spec.model_dump(mode="json", exclude_none=True)
+        assert SingleLineup(lineup=stored).lineup == lineup.spec
