@@ -153,7 +153,7 @@ def _insert_lineups(
             **dataclasses.asdict(member),
             "experiment_id": experiment_id,
             "question": lineup.spec.question,
-            "spec": lineup.spec.model_dump(mode="json", exclude_none=True),
+            "spec": lineup.spec.model_dump(mode="json"),
             "render_batch": batch,
             "images_wanted": 2 * k if member.fresh_nulls else 1,
         }
