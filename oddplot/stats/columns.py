@@ -23,7 +23,7 @@ FACTOR, FACT, PAGE, PERSONAL = PREFIXES = ("factor_", "fact_", "page_", "observe
 
 
 def factor_text(value: bool | float | str) -> str:
-    """A factor's level as a CSV file spells it."""
+    """A factor's level as text. 1 and 1.0 are one level, as they are in a file."""
     if isinstance(value, bool):
         return str(value).lower()
     return value if isinstance(value, str) else str(value).removesuffix(".0")

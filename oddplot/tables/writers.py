@@ -21,7 +21,7 @@ def write_csv(table: pa.RecordBatchReader) -> Iterator[bytes]:
     names = [guard(name) for name in table.schema.names]
     yield _csv(table.schema.empty_table().rename_columns(names), header=True)
     for batch in table:
-        yield _csv(pa.table([_guarded(cells) for cells in batch.columns], names), header=False)
+        yield _csv(pa.table([_csv_values(cells) for cells in batch.columns], names), header=False)
 
 
 def write_json_lines(table: pa.RecordBatchReader) -> Iterator[bytes]:
@@ -64,7 +64,10 @@ def _csv(table: pa.Table, *, header: bool) -> bytes:
     return sink.getvalue()
 
 
-def _guarded(cells: pa.Array) -> pa.Array:
+def _csv_values(cells: pa.Array) -> pa.Array:
+    if pa.types.is_boolean(cells.type):
+        # R reads Arrow's own `true` as text.
+        return pc.if_else(cells, "TRUE", "FALSE")
     return _each_text(cells, guard) if pa.types.is_string(cells.type) else cells
 
 

@@ -51,6 +51,7 @@ def test_the_csv_is_ready_for_a_model_and_names_no_platform_id(study):
     box = pd.read_csv(io.BytesIO(content)).query("lineup == 'box'")
 
     assert b"PLATFORM" not in content
+    assert study.responses()[0]["simulated"] == "FALSE", "as R spells it"
     assert box["observer"].tolist() == [row["observer"] for row in study.all("/observers")]
     assert box["detected"].tolist() == [1, 1, 1, 0]
     assert box["seconds"].tolist() == [1.5, 3, 4.5, 6]
