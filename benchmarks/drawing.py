@@ -33,7 +33,8 @@ from oddplot.plots.marks import Cells, Lines, Mark, Points, Shapes
 from oddplot.spec import parse
 
 PANELS = 20
-ROWS = (100, 1000, 10_000)
+# Each number of rows, and how many times faster its drawing should be.
+ROWS = {100: 8, 1000: 8, 10_000: 4}
 PERMUTE = {"type": "permute", "column": "y"}
 ROTATE = {"type": "lm", "formula": "y ~ x"}
 CASES: list[tuple[dict[str, Any], dict[str, Any]]] = [
@@ -154,7 +155,7 @@ def every_plot(only: str | None) -> None:
             theirs = milliseconds(partial(plain_matplotlib, paint), 3)
             print(
                 f"| {name} | {rows:,} | {milliseconds(generate, 3):.1f} | {statistics:.1f} "
-                f"| {ours:.1f} | {theirs:.0f} | {theirs / ours:.1f}× | {8 if rows <= 1000 else 4}× |"
+                f"| {ours:.1f} | {theirs:.0f} | {theirs / ours:.1f}× | {ROWS[rows]}× |"
             )
 
 

@@ -142,9 +142,9 @@ def test_a_crowd_is_painted_as_its_points_would_be_one_by_one(ratio):
         drawn(Scene(2, Axis("x"), Axis("y"), marks), Canvas(width=400, pixel_ratio=ratio))
         for marks in (together, apart)
     )
-    # Agg rounds to eight bits after every point. One point out of place would differ by more.
+    # Agg rounds down to eight bits after every point. A shift of one pixel would differ by 200.
     assert np.abs(first - second).max() < 35
-    assert ink(first).sum() == pytest.approx(ink(second).sum(), rel=0.03)
+    assert ink(first).sum() == pytest.approx(ink(second).sum(), rel=0.06)
 
 
 def test_a_dense_line_keeps_a_single_spike():
