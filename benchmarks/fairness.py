@@ -1,4 +1,4 @@
-"""How often the data panel ranks first or last when the null hypothesis is true, and each null's time.
+"""How often the data panel ranks first or last under a true null, and each null's time.
 
     python -m benchmarks.fairness [LINEUPS]
 

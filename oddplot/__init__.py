@@ -19,7 +19,7 @@ __all__ = ["DrawnLineup", "InputError", "analyze", "lineup", "render", "rorschac
 
 
 def __getattr__(name: str) -> object:
-    """The scientific libraries load at first use, so that the commands and services start quickly."""
+    """The scientific libraries load at first use, so that commands and services start quickly."""
     if name not in __all__:
         raise AttributeError(f"module 'oddplot' has no attribute {name!r}")
     return getattr(import_module("oddplot.notebook"), name)

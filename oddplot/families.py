@@ -237,8 +237,8 @@ def _check_values(family: str, values: Floats) -> None:
             f" {values[~inside][0]:g}; choose another family",
             "family",
         )
-    if values.min() == values.max():
-        raise InputError("cannot be fitted to values that are all the same; give params", "family")
+    if np.ptp(values / 2) <= 1e-13 * np.abs(values).max():
+        raise InputError("cannot be fitted to values that hardly differ; give params", "family")
 
 
 def _maximise(

@@ -80,14 +80,6 @@ class Panels:
         return column.values
 
 
-def require_columns(frame: pd.DataFrame, columns: Mapping[str, str]) -> None:
-    """Check that the columns exist. `columns` maps a definition's fields to the names in them."""
-    for field, name in columns.items():
-        if name not in frame.columns:
-            known = ", ".join(map(str, frame.columns[:30]))
-            raise InputError(f"no column {name!r}; the table has {known}", field)
-
-
 def resolve_column(frame: pd.DataFrame, name: str, field: str) -> str:
     """The table's spelling of the column that a definition's `field` names."""
     if (found := find_column(frame.columns, name)) is None:

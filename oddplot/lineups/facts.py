@@ -38,7 +38,7 @@ class Variable:
     def in_data(self) -> Floats:
         """The data panel's values: groups numbered from 0, or numbers of about 1 in size."""
         if self.grouping:
-            return pd.factorize(self.values[0])[0].astype(np.float64)
+            return np.asarray(pd.factorize(self.values[0])[0], np.float64)
         return _normalised(self.values[0])
 
 
@@ -141,20 +141,17 @@ def _run(test: Test, fit: _Fit, against: Variable | None) -> Outcome | None:
     if test == "shapiro_wilk":
         return classical.shapiro_wilk(residuals)
     if test == "reset":
-        return model and classical.reset(
-            residuals, model.response.values[0] - residuals, model.basis
-        )
+        if model is None:
+            return None
+        return classical.reset(residuals, model.response.values[0] - residuals, model.basis)
     if test == "breusch_pagan" and model and fit.rank > 1:
         return classical.breusch_pagan(residuals, model.basis.T)
     if against is None or against.name in MODEL_COLUMNS:
         return None
 
     values = against.in_data
-    one_way = (
-        against.grouping
-        and fit.rank == 1
-        and not fit.regress_out(np.ones((1, len(values)))).round(9).any()
-    )
+    only_a_mean = fit.rank == 1 and np.allclose(fit.regress_out(np.ones((1, len(values)))), 0)
+    one_way = against.grouping and only_a_mean
     if test == "kruskal_wallis":
         return classical.kruskal_wallis(residuals, values) if one_way else None
     if one_way and test != "breusch_pagan":

@@ -125,19 +125,16 @@ class GeneratedLineup(RandomLineup):
         with within("nulls"):
             used = list(dict.fromkeys(self.nulls.columns(table)))
             generator = self.nulls.bound(table, inputs.table)
-        with within("plot"):
-            spellings = {
-                name: name
-                if name in MODEL_COLUMNS and name not in table
-                else resolve_column(table, name, field)
-                for field, name in self.plot.columns().items()
-            }
-        # A model's own columns replace any that the table has under those names.
-        shown = [
-            n
-            for n in spellings.values()
-            if n in table and not (generator.models and n in MODEL_COLUMNS)
-        ]
+        spellings, shown = {}, []
+        for field, name in self.plot.columns().items():
+            if name in MODEL_COLUMNS and generator.models:
+                spellings[name] = name
+            elif name in MODEL_COLUMNS and name not in table:
+                cause = f"these nulls give no {name}; name a column, or use nulls such as lm or glm"
+                raise InputError(cause, f"plot.{field}")
+            else:
+                spellings[name] = resolve_column(table, name, f"plot.{field}")
+                shown.append(spellings[name])
         rows = table[list(dict.fromkeys([*used, *shown]))].dropna()
         if len(rows) < MIN_ROWS:
             raise InputError(
@@ -159,19 +156,12 @@ class GeneratedLineup(RandomLineup):
     def _panels(self, source: _Source, nulls: int, rng: np.random.Generator) -> Panels:
         """The data and then the nulls, in the columns that the plot reads."""
         with within("nulls"):
-            panels = source.generator.generate(source.rows, nulls, rng)
+            panels = source.generator.generate(source.rows, nulls, rng, source.spellings.values())
         for field, name in self.plot.columns().items():
-            if source.spellings[name] in panels.columns:
-                continue
-            if name in MODEL_COLUMNS:
-                cause = (
-                    f"these nulls give no {name}; name a column, or use nulls of the type lm or glm"
+            if source.spellings[name] not in panels.columns:
+                raise InputError(
+                    f"these nulls cannot give {name!r}; plot residuals", f"plot.{field}"
                 )
-            else:
-                cause = (
-                    f"the nulls cannot undo the formula's response to get {name!r}; plot residuals"
-                )
-            raise InputError(cause, f"plot.{field}")
         columns = {name: panels.columns[actual] for name, actual in source.spellings.items()}
         return replace(panels, columns=columns)
 
@@ -193,14 +183,21 @@ class GeneratedLineup(RandomLineup):
             raise InputError(
                 "does not apply to these nulls, this plot and these rows", "conventional_test"
             )
+        data_key = _digest(table, self._telling_columns(source))
+        return Outline(self.panels, data_key, source.nulls_key, self.fresh_nulls)
 
-        # Residuals are the same data whatever they are set against; a colour only decorates.
-        fields = {name: field for field, name in reversed(self.plot.columns().items())}
-        placing = [
-            source.spellings[n] for n, field in fields.items() if field not in ("color", "group")
-        ]
-        keyed = self.nulls.columns(table) + ([] if set(placing) & set(MODEL_COLUMNS) else placing)
-        return Outline(self.panels, _digest(table, keyed), source.nulls_key, self.fresh_nulls)
+    def _telling_columns(self, source: _Source) -> list[str]:
+        """The columns that an observer would recognise in another plot of the same data."""
+        tested = source.generator.columns(source.rows)
+        if source.generator.models and len(tested) > 1:
+            return tested
+        read = {field: source.spellings[name] for field, name in self.plot.columns().items()}
+        read = {field: name for field, name in read.items() if name in source.rows}
+        placing = [name for field, name in read.items() if field not in ("color", "group")]
+        # A colour only decorates, unless it is all that a permuted column is set against.
+        if self.nulls.type == "permute" and set(placing) <= set(tested):
+            return [*tested, *read.values()]
+        return tested + placing
 
     def _facts(self, source: _Source, panels: Panels) -> Facts:
         known = Facts(nulls="exact" if source.generator.exact else "approximate")
@@ -247,10 +244,9 @@ def _all_alike(panels: Panels, *, in_order: bool) -> bool:
     mixed = np.ones((1, rows)) + in_order * np.arange(rows)
     for weight, column in enumerate(panels.columns.values(), 2):
         scaled = column.values / (np.abs(column.values).max() or 1)
-        # A column that is constant but for rounding errors is left so.
-        mixed = mixed + weight**0.5 * (scaled - scaled.mean()) / max(scaled.std(), 1e-13) * (
-            scaled.std() > 1e-13
-        )
+        # Some columns are constant but for rounding errors.
+        if (spread := scaled.std()) > 1e-13:
+            mixed = mixed + weight**0.5 * (scaled - scaled.mean()) / spread
     return bool(np.ptp(np.sin(mixed).mean(axis=1)) < 1e-10)
 
 

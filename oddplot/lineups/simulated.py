@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Annotated, Any, Literal, Self, TypeVar
@@ -23,7 +23,7 @@ from oddplot.spec import Spec, parse
 
 MAX_GRID = 20_000
 MAX_ROWS = 100_000
-MAX_EFFECT = 1e6
+MAX_EFFECT = 1_000
 MAX_VARIANCE_EFFECT = 10
 
 Item = TypeVar("Item")
@@ -87,10 +87,10 @@ class Simulation(Spec):
         Literal["slope", "group-shift", "curvature", "unequal-variance", "correlated-normal"],
         BeforeValidator(lambda name: name.replace("_", "-") if isinstance(name, str) else name),
     ]
-    n: Levels[Annotated[int, Field(ge=6, le=MAX_ROWS)]] = [100]
+    n: Levels[Annotated[int, Field(ge=6, le=MAX_ROWS)]] = Field(default=[100])
     effect: Levels[Annotated[float, Field(ge=-MAX_EFFECT, le=MAX_EFFECT)]]
     """0 makes the null hypothesis true."""
-    noise: Levels[Annotated[float, Field(ge=1 / MAX_EFFECT, le=MAX_EFFECT)]] = [1]
+    noise: Levels[Annotated[float, Field(ge=1 / MAX_EFFECT, le=MAX_EFFECT)]] = Field(default=[1.0])
     """The standard deviation of the errors."""
 
     @model_validator(mode="after")
@@ -107,7 +107,7 @@ class Simulation(Spec):
     def table(self, rng: np.random.Generator) -> pd.DataFrame:
         [n], [effect], [noise] = self.n, self.effect, self.noise
         grouped = self.model == "group-shift"
-        x = np.arange(n) % 2.0 if grouped else rng.standard_normal(n)
+        x: Floats = np.resize([0.0, 1.0], n) if grouped else rng.standard_normal(n)
         y = SCENARIOS[self.model].response(x, noise * rng.standard_normal(n), effect)
         return pd.DataFrame({"x": np.where(x, "b", "a") if grouped else x, "y": y})
 
@@ -148,7 +148,12 @@ class SimulatedLineup(RandomLineup):
 
     @property
     def _size(self) -> int:
-        levels = self.simulate.n, self.simulate.effect, self.simulate.noise, self.plot
+        levels: tuple[Sized, ...] = (
+            self.simulate.n,
+            self.simulate.effect,
+            self.simulate.noise,
+            self.plot,
+        )
         return math.prod(map(len, levels)) * (self.replicates or 1)
 
     def expand(self) -> Sequence[Self]:
@@ -181,7 +186,7 @@ class SimulatedLineup(RandomLineup):
         return lineups
 
     def check(self, inputs: Inputs) -> Outline:
-        self._as_generated().check(_trial_data(self.simulate.model_dump_json()))
+        self._as_generated().check(_trial_data(self.simulate.model, *self.simulate.n))
         nulls = f"{self.nulls!r} {self.panels} {self.role == 'rorschach'}"
         return Outline(self.panels, self._data_key, f"{self._data_key} {nulls}", self.fresh_nulls)
 
@@ -204,18 +209,16 @@ class SimulatedLineup(RandomLineup):
             "nulls": self.nulls or scenario.nulls,
             "plot": self.plot[0],
         }
-        if not self.nulls and "x" in [
-            *self.plot[0].columns().values(),
-            "x" * (scenario.test != "t"),
-        ]:
+        # The t tests are of x, so they match only a plot that shows it.
+        if not self.nulls and (scenario.test != "t" or "x" in self.plot[0].columns().values()):
             fields["conventional_test"] = self.conventional_test or scenario.test
         return parse(GeneratedLineup, fields)
 
 
 @lru_cache(maxsize=8)
-def _trial_data(simulation: str) -> TablesInMemory:
-    """One table for all replicates, so that they are checked once."""
-    table = Simulation.model_validate_json(simulation).table(random_stream(0))
+def _trial_data(model: str, n: int) -> TablesInMemory:
+    """One table for all effects and replicates, so that they are checked once."""
+    table = parse(Simulation, {"model": model, "n": n, "effect": 0}).table(random_stream(0))
     return TablesInMemory({"simulated": table})
 
 

@@ -5,15 +5,17 @@ from typing import Annotated, Literal, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from pydantic import Field
 from scipy import optimize
 
 from oddplot.errors import InputError, LimitError
-from oddplot.nulls.base import NullGenerator, below_data, varying_numbers
+from oddplot.nulls.base import NullGenerator, Wanted, below_data, varying_numbers, wants
 from oddplot.nulls.plausible import plausible
 from oddplot.nulls.rounding import Rounding
 from oddplot.panels import (
     FITTED,
+    MODEL_COLUMNS,
     RESIDUAL,
     STANDARDIZED_RESIDUAL,
     Column,
@@ -51,7 +53,9 @@ class Arima(NullGenerator):
         named = {"column": self.column, "time": self.time}
         return [resolve_column(frame, name, field) for field, name in named.items() if name]
 
-    def generate(self, frame: pd.DataFrame, nulls: int, rng: np.random.Generator) -> Panels:
+    def generate(
+        self, frame: pd.DataFrame, nulls: int, rng: np.random.Generator, wanted: Wanted = None
+    ) -> Panels:
         name = self.columns(frame)[0]
         in_time = self._in_time(frame)
         data = varying_numbers(frame[name], "column")[in_time]
@@ -79,26 +83,14 @@ class Arima(NullGenerator):
         else:
             values[1:] = rounding(paths)
 
-        modelled = np.log(values) if self.log else values
-        residuals = np.zeros_like(values)
-        for panel, row in enumerate(np.diff(modelled, d)):
-            standard = _standardised(row)
-            refit = Arma.fit(standard, p, q, start=estimate.free) if panel else estimate
-            residuals[panel, d + p :] = refit.innovations(standard)[p:] * row.std()
-        sigmas = np.sqrt(np.square(residuals[:, d + p :]).mean(axis=1, keepdims=True))
-        standardized = residuals / np.where(sigmas > 0, sigmas, 1)
-        residuals = standardized * sigmas[0]
-        columns = {
-            name: values,
-            FITTED: modelled - residuals,
-            RESIDUAL: residuals,
-            STANDARDIZED_RESIDUAL: standardized,
-        }
+        columns = {name: values}
+        if wants(wanted, *MODEL_COLUMNS):
+            columns |= _refitted(np.log(values) if self.log else values, d, estimate)
         in_rows = in_time.argsort()
         panels = Panels.repeating(frame, 1 + nulls)
         return panels.with_values({key: array[:, in_rows] for key, array in columns.items()})
 
-    def _in_time(self, frame: pd.DataFrame) -> "np.ndarray[tuple[int, ...], np.dtype[np.intp]]":
+    def _in_time(self, frame: pd.DataFrame) -> NDArray[np.intp]:
         if len(frame) > MAX_ROWS:
             raise LimitError(f"an ARIMA null takes {MAX_ROWS:,} rows at most", "column")
         if self.time is None:
@@ -106,7 +98,21 @@ class Arima(NullGenerator):
         times = Column.of(frame[self.columns(frame)[1]])
         if times.levels is not None or len(np.unique(times.values)) < len(frame):
             raise InputError("must hold a different number or date in every row", "time")
-        return times.values[0].argsort()
+        return times.values.ravel().argsort()
+
+
+def _refitted(series: Floats, d: int, estimate: "Arma") -> dict[str, Floats]:
+    """Each panel's own fit, with its residuals rescaled to the data's."""
+    p, q = estimate.p, len(estimate.free) - estimate.p
+    residuals = np.zeros_like(series)
+    for panel, changes in enumerate(np.diff(series, d)):
+        standard = _standardised(changes)
+        refit = Arma.fit(standard, p, q, start=estimate.free) if panel else estimate
+        residuals[panel, d:] = refit.innovations(standard) * changes.std()
+    sigmas = np.sqrt(np.square(residuals[:, d + p :]).mean(axis=1, keepdims=True))
+    standardized = residuals / np.where(sigmas > 0, sigmas, 1)
+    residuals = standardized * sigmas[0]
+    return {FITTED: series - residuals, RESIDUAL: residuals, STANDARDIZED_RESIDUAL: standardized}
 
 
 def select_order(series: Floats) -> tuple[int, int, int]:

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import ClassVar, Self
 
 import numpy as np
@@ -15,6 +15,9 @@ from oddplot.spec import Spec
 # Sums of squares overflow or vanish not far beyond these.
 LARGEST, SMALLEST = 1e100, 1e-100
 _BLOCK_VALUES = 1_000_000
+
+# The columns that will be read, or None for all.
+Wanted = Collection[str] | None
 
 
 class NullGenerator(Spec, ABC):
@@ -44,8 +47,17 @@ class NullGenerator(Spec, ABC):
         return self.model_dump_json()
 
     @abstractmethod
-    def generate(self, frame: pd.DataFrame, nulls: int, rng: np.random.Generator) -> Panels:
-        """The data as panel 0, followed by `nulls` null panels. The frame has no missing value."""
+    def generate(
+        self, frame: pd.DataFrame, nulls: int, rng: np.random.Generator, wanted: Wanted = None
+    ) -> Panels:
+        """The data as panel 0, followed by `nulls` null panels. The frame has no missing value.
+
+        Columns that are not wanted may be left out; that never changes the others.
+        """
+
+
+def wants(wanted: Wanted, *names: str) -> bool:
+    return wanted is None or any(name in wanted for name in names)
 
 
 def varying_numbers(series: "pd.Series", field: str) -> Floats:

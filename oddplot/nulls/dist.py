@@ -11,7 +11,14 @@ from scipy import special
 
 from oddplot.errors import InputError
 from oddplot.families import FAMILIES, FamilyName, Parameters, fit
-from oddplot.nulls.base import LARGEST, NullGenerator, below_data, null_blocks, varying_numbers
+from oddplot.nulls.base import (
+    LARGEST,
+    NullGenerator,
+    Wanted,
+    below_data,
+    null_blocks,
+    varying_numbers,
+)
 from oddplot.nulls.plausible import plausible
 from oddplot.nulls.rounding import Rounding
 from oddplot.panels import Floats, Panels, resolve_column
@@ -102,7 +109,9 @@ class Dist(NullGenerator):
     def identity(self) -> str:
         return repr((self.type, self.column, self.family, sorted(self.params.items())))
 
-    def generate(self, frame: pd.DataFrame, nulls: int, rng: np.random.Generator) -> Panels:
+    def generate(
+        self, frame: pd.DataFrame, nulls: int, rng: np.random.Generator, wanted: Wanted = None
+    ) -> Panels:
         [name] = self.columns(frame)
         data = varying_numbers(frame[name], "column")
         family = FAMILIES[self.family]
@@ -145,7 +154,7 @@ class Dist(NullGenerator):
     def _counts(
         self, parameters: Mapping[str, float], total: int, shape: Shape, rng: np.random.Generator
     ) -> Floats:
-        """Where the mean is fitted, every panel has the data's total, which is sufficient for it."""
+        """Where the mean is fitted, every panel has the data's total, its sufficient statistic."""
         panels, rows = shape
         size = parameters.get("size", 1)
         mean_fitted = bool(self.fitted - {"size"})

@@ -10,7 +10,7 @@ import pandas as pd
 from pydantic import PrivateAttr, model_validator
 
 from oddplot.errors import InputError, within
-from oddplot.nulls.base import NullGenerator, below_data, varying_numbers
+from oddplot.nulls.base import NullGenerator, Wanted, below_data, varying_numbers
 from oddplot.nulls.rounding import Rounding
 from oddplot.panels import Floats, Panels, resolve_column
 from oddplot.spec import Label
@@ -44,7 +44,7 @@ class Draws(NullGenerator):
         for field in ("prefix", "draws_in") if self.draw else ("value", "observation"):
             if getattr(self, field) is not None:
                 raise InputError(
-                    "a long table takes draw, value and observation; a wide one, prefix and draws_in",
+                    "a long table takes draw, value, observation; a wide one, prefix, draws_in",
                     field,
                 )
         return self
@@ -79,7 +79,9 @@ class Draws(NullGenerator):
     def identity(self) -> str:
         return f"{self.column} {hashlib.sha256(self._draws.to_numpy().tobytes()).hexdigest()}"
 
-    def generate(self, frame: pd.DataFrame, nulls: int, rng: np.random.Generator) -> Panels:
+    def generate(
+        self, frame: pd.DataFrame, nulls: int, rng: np.random.Generator, wanted: Wanted = None
+    ) -> Panels:
         [name] = self.columns(frame)
         data = varying_numbers(frame[name], "column")
         chosen = self._draws.iloc[:, rng.choice(self.supply, nulls, replace=False)]

@@ -11,13 +11,14 @@ from scipy import special
 
 from oddplot.errors import InputError
 from oddplot.families import MAX_COUNT
-from oddplot.nulls.base import NullGenerator, null_blocks, require_variation
+from oddplot.nulls.base import NullGenerator, Wanted, null_blocks, require_variation, wants
 from oddplot.nulls.formula import Formula, Model, formula_columns
 from oddplot.nulls.lm import residual_spread
 from oddplot.nulls.plausible import plausible
 from oddplot.panels import (
     FITTED,
     LEVERAGE,
+    MODEL_COLUMNS,
     RESIDUAL,
     STANDARDIZED_RESIDUAL,
     Column,
@@ -49,7 +50,9 @@ class GeneralizedLinearModel(NullGenerator):
         # The kind of residual is a way to show the nulls, and does not change them.
         return self.model_dump_json(exclude={"residuals"})
 
-    def generate(self, frame: pd.DataFrame, nulls: int, rng: np.random.Generator) -> Panels:
+    def generate(
+        self, frame: pd.DataFrame, nulls: int, rng: np.random.Generator, wanted: Wanted = None
+    ) -> Panels:
         model = Model.of(self.formula, frame)
         regression = _Regression(model.basis, model.offset, self.family == "binomial")
         classes, observed = self._response(model)
@@ -72,20 +75,19 @@ class GeneralizedLinearModel(NullGenerator):
         for block in places[1:]:
             regression.simulate(draw, truth, responses[block], coefficients[block])
 
-        fitted = regression.predictor(coefficients)
-        residuals, leverage, standardized = (np.empty_like(fitted) for _ in range(3))
+        values = {name: np.empty_like(responses) for name in MODEL_COLUMNS if wants(wanted, name)}
         for block in places:
-            residuals[block] = self._residuals(regression, responses[block], fitted[block], rng)
-            leverage[block] = regression.leverage(fitted[block])
-            standardized[block] = residuals[block] / residual_spread(leverage[block])
-        values = {
-            FITTED: fitted,
-            RESIDUAL: residuals,
-            STANDARDIZED_RESIDUAL: standardized,
-            LEVERAGE: leverage,
-        }
-        if (source := _source_column(model, frame, classes, responses)) is not None:
-            values[model.sources[0]] = source
+            fitted = regression.predictor(coefficients[block])
+            residuals = self._residuals(regression, responses[block], fitted, rng)
+            found = {FITTED: fitted, RESIDUAL: residuals}
+            if wants(wanted, LEVERAGE, STANDARDIZED_RESIDUAL):
+                found[LEVERAGE] = regression.leverage(fitted)
+                found[STANDARDIZED_RESIDUAL] = residuals / residual_spread(found[LEVERAGE])
+            for name, array in values.items():
+                array[block] = found[name]
+        if wants(wanted, model.sources[0]):
+            source = _source_column(model, frame, classes, responses)
+            values |= {} if source is None else {model.sources[0]: source}
         return model.panels(frame, 1 + nulls, values)
 
     def _response(self, model: Model) -> tuple[Floats | None, Floats]:
@@ -171,12 +173,12 @@ class _Regression:
     def log_posterior(self, coefficients: Floats, y: Floats) -> float:
         """Under Jeffreys's prior, which offsets the estimate's bias away from zero."""
         predictor = self.predictor(coefficients)
-        cumulant = np.logaddexp(0, predictor) if self.binary else self.moments(predictor)[0]
+        if self.binary:
+            terms = y * predictor - np.logaddexp(0, predictor)
+        else:
+            terms = y * predictor.clip(max=_MAX_PREDICTOR) - self.moments(predictor)[0]
         prior = np.linalg.slogdet(self.information(predictor)).logabsdet[0] / 2
-        return float(
-            (y * predictor.clip(max=None if self.binary else _MAX_PREDICTOR) - cumulant).sum()
-            + prior
-        )
+        return float(terms.sum() + prior)
 
     def fit(self, y: Floats) -> tuple[Floats, NDArray[np.bool_]]:
         """Iteratively reweighted least squares: the coefficients, and whether they settled."""

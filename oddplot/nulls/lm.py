@@ -11,13 +11,15 @@ from oddplot.nulls.base import (
     LARGEST,
     SMALLEST,
     NullGenerator,
+    Wanted,
     below_data,
     null_blocks,
     require_variation,
+    wants,
 )
 from oddplot.nulls.formula import Formula, Model, formula_columns
 from oddplot.nulls.rounding import Rounding
-from oddplot.panels import FITTED, LEVERAGE, RESIDUAL, STANDARDIZED_RESIDUAL, Floats, Panels
+from oddplot.panels import FITTED, LEVERAGE, RESIDUAL, STANDARDIZED_RESIDUAL, Column, Floats, Panels
 
 
 class LinearModel(NullGenerator):
@@ -49,7 +51,9 @@ class LinearModel(NullGenerator):
     def columns(self, frame: pd.DataFrame) -> list[str]:
         return formula_columns(self.formula, frame)
 
-    def generate(self, frame: pd.DataFrame, nulls: int, rng: np.random.Generator) -> Panels:
+    def generate(
+        self, frame: pd.DataFrame, nulls: int, rng: np.random.Generator, wanted: Wanted = None
+    ) -> Panels:
         model = Model.of(self.formula, frame)
         observed = _observed_residuals(model)
         fitted = model.response.values[0] - observed
@@ -62,8 +66,8 @@ class LinearModel(NullGenerator):
             errors = self._errors(model, observed / spread, shape, rng)
             residuals[block] = self._rescaled(model.residuals(errors), observed)
 
-        if (source := model.source_values(model.response.values)) is not None:
-            source = frame[model.sources[0]].to_numpy(np.float64)
+        if model.source_values(model.response.values) is not None:
+            source = Column.of(frame[model.sources[0]]).values[0]
             rounding = Rounding.of(source) if np.ptp(source) else Rounding()
             responses = values[model.sources[0]] = below_data(source, nulls)
             for block, _ in null_blocks(nulls, len(frame)):
@@ -71,9 +75,10 @@ class LinearModel(NullGenerator):
                     model, fitted, residuals[block], rounding, source.min()
                 )
 
-        sigmas = _norms(residuals) / np.sqrt(len(frame) - model.basis.shape[1])
-        values[STANDARDIZED_RESIDUAL] = residuals / sigmas
-        values[STANDARDIZED_RESIDUAL] /= spread
+        if wants(wanted, STANDARDIZED_RESIDUAL):
+            sigmas = _norms(residuals) / np.sqrt(len(frame) - model.basis.shape[1])
+            values[STANDARDIZED_RESIDUAL] = residuals / sigmas
+            values[STANDARDIZED_RESIDUAL] /= spread
         return model.panels(frame, 1 + nulls, values)
 
     def _errors(
@@ -98,7 +103,7 @@ class LinearModel(NullGenerator):
     def _recorded(
         self, model: Model, fitted: Floats, residuals: Floats, rounding: Rounding, lowest: float
     ) -> tuple[Floats, Floats]:
-        """The response column as it would have been written down, and the residuals of its refit."""
+        """The response column as it would be written down, and the residuals of its refit."""
         errors, target = residuals, _norms(residuals)
         # Rounding adds spread of its own, which the later passes take out.
         for _ in range(3):
@@ -117,7 +122,7 @@ class LinearModel(NullGenerator):
 
 
 def residual_spread(leverage: Floats) -> Floats:
-    """√(1 − h). A row that has a coefficient to itself gets ∞, and so a standardised residual of 0."""
+    """√(1 − h). A row with a coefficient to itself gets ∞, so its standardised residual is 0."""
     return np.where(leverage < 1 - 1e-9, np.sqrt(np.abs(1 - leverage)), np.inf)
 
 
@@ -134,4 +139,4 @@ def _observed_residuals(model: Model) -> Floats:
 
 
 def _norms(values: Floats) -> Floats:
-    return np.sqrt(np.vecdot(values, values))[..., None]
+    return np.asarray(np.sqrt(np.vecdot(values, values)))[..., None]

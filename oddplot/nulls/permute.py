@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from oddplot.errors import InputError
-from oddplot.nulls.base import NullGenerator, below_data, null_blocks
+from oddplot.nulls.base import NullGenerator, Wanted, below_data, null_blocks
 from oddplot.panels import Panels, resolve_column
 from oddplot.spec import Label
 
@@ -30,10 +30,12 @@ class Permute(NullGenerator):
     def strata(self, frame: pd.DataFrame) -> NDArray[np.intp]:
         """Each row's group, numbered from 0."""
         if within := self.columns(frame)[1:]:
-            return frame.groupby(list(dict.fromkeys(within))).ngroup().to_numpy(np.intp)
+            return np.asarray(frame.groupby(list(dict.fromkeys(within))).ngroup(), np.intp)
         return np.zeros(len(frame), np.intp)
 
-    def generate(self, frame: pd.DataFrame, nulls: int, rng: np.random.Generator) -> Panels:
+    def generate(
+        self, frame: pd.DataFrame, nulls: int, rng: np.random.Generator, wanted: Wanted = None
+    ) -> Panels:
         name = self.columns(frame)[0]
         panels = Panels.repeating(frame, 1 + nulls)
         values = below_data(panels.columns[name].values[0], nulls)

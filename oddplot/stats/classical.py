@@ -23,7 +23,7 @@ def added_terms(residuals: Floats, added: Floats, residual_df: int) -> Outcome |
     `added` has a row for each, which was of length 1 before the model was regressed out of it.
     """
     explained, terms = _explained(residuals, added)
-    return _f_test("F", explained, residuals @ residuals, terms, residual_df)
+    return _f_test("F", explained, float(residuals @ residuals), terms, residual_df)
 
 
 def anova(values: Floats, groups: Floats) -> Outcome | None:

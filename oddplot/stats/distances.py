@@ -5,6 +5,7 @@ between two panels is the Euclidean distance between their features (squared, fo
 """
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.cluster import hierarchy
 from scipy.spatial import KDTree, distance
 
@@ -80,7 +81,7 @@ def difficulty(features: Floats, *, squared: bool = False) -> float | None:
     """Below 0 if the data, in the first row, are further from the nulls than any null is.
 
     It is the largest mean distance from a null to the other nulls, less the data's mean distance
-    to them: Roy Chowdhury et al.'s δ with its sign turned, in units of the mean distance between nulls.
+    to them, in units of the mean distance between nulls.
     """
     between = distance.squareform(
         distance.pdist(features, "sqeuclidean" if squared else "euclidean")
@@ -92,7 +93,7 @@ def difficulty(features: Floats, *, squared: bool = False) -> float | None:
     return float((among_nulls.max() - between[0, 1:].mean()) / among_nulls.mean())
 
 
-def _bin(values: Floats, bins: int) -> "np.ndarray[tuple[int, ...], np.dtype[np.intp]]":
+def _bin(values: Floats, bins: int) -> NDArray[np.intp]:
     """Closed on the right, as R's `cut` is."""
     scaled = (values - values.min()) / (np.ptp(values) or 1)
     return np.asarray(np.ceil(scaled * bins).clip(1, bins) - 1, np.intp)

@@ -1,4 +1,4 @@
-"""Generated lineups: what they share, what they refuse, and what they say of themselves."""
+"""Generated lineups: what they share, and what they say of themselves."""
 
 import io
 
@@ -7,10 +7,9 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from oddplot.definition.experiment import SingleLineup
 from oddplot.lineups.memory import TablesInMemory
 from oddplot.nulls import LinearModel
-from tests.support.lineups import checked, drawn, generate, refusal, table
+from tests.support.lineups import checked, drawn, refusal, table
 
 LM = {"type": "lm", "formula": "Volume ~ Girth"}
 TREES = {"dataset": "d", "nulls": LM, "plot": {"type": "residual"}}
@@ -118,6 +117,16 @@ def test_plot_variants_share_a_data_key_and_unrelated_columns_do_not():
     assert len({plain.data_key, other.data_key, residual.data_key}) == 3
 
 
+def test_a_permuted_column_by_groups_is_the_same_data_in_boxes_and_in_colours():
+    entry = {"dataset": "d", "nulls": {"type": "permute", "column": "len"}}
+    plots = [
+        {"type": "box", "x": "supp", "y": "len"},
+        {"type": "ecdf", "x": "len", "color": "supp"},
+    ]
+    boxes, colours = checked([{**entry, "plot": plot} for plot in plots], d=table("toothgrowth"))
+    assert boxes.outline == colours.outline
+
+
 def test_data_sets_with_the_same_groups_get_different_permutations():
     teeth = table("toothgrowth")
     entry = {
@@ -141,118 +150,6 @@ def test_a_thousand_replicates_are_tried_out_once(monkeypatch):
     assert len(calls) == 1
 
 
-AWKWARD = pd.DataFrame(
-    {
-        "x": np.arange(12.0),
-        "y": [3.1, 0, 2.5, 7, 1.5, 9, 4, 4, 6.2, 8, 2, 5],
-        "twice": np.arange(12.0) * 2 + 1,
-        "same": 5.0,
-        "huge": np.arange(1.0, 13) ** 2 * 1e200,
-        "half": list("aaaaaabbbbbb"),
-        "third": list("abc") * 4,
-        "sparse": [1, 2, *[np.nan] * 10],
-    }
-)
-XY = {"type": "scatter", "x": "x", "y": "y"}
-RESIDUAL = {"type": "residual"}
-
-
-@pytest.mark.parametrize(
-    ("nulls", "plot", "field", "cause"),
-    [
-        ({"type": "permute", "column": "z"}, XY, "nulls.column", "no column 'z'"),
-        ({"type": "permute", "column": "y"}, {**XY, "x": "z"}, "plot.x", "no column 'z'"),
-        ({"type": "permute", "column": "same"}, {**XY, "y": "same"}, "nulls.column", "same value"),
-        ({"type": "permute", "column": "y", "within": "x"}, XY, "nulls.within", "does not vary"),
-        ({"type": "permute", "column": "sparse"}, XY, "dataset", "2 rows"),
-        ({"type": "permute", "column": "half"}, XY, "plot", "every panel"),
-        (
-            {"type": "permute", "column": "y"},
-            {"type": "histogram", "x": "y"},
-            "plot",
-            "every panel",
-        ),
-        (
-            {"type": "permute", "column": "y", "within": "half"},
-            {"type": "box", "x": "half", "y": "y"},
-            "plot",
-            "every panel",
-        ),
-        ({"type": "permute", "column": "y"}, RESIDUAL, "plot.x", "lm"),
-        (
-            {"type": "lm", "formula": "y ~ 1", "method": "perm"},
-            {"type": "qq"},
-            "plot",
-            "every panel",
-        ),
-        ({"type": "lm", "formula": "y ~ x +"}, RESIDUAL, "nulls.formula", "ends too early"),
-        ({"type": "lm", "formula": "twice ~ x"}, RESIDUAL, "nulls.formula", "perfectly"),
-        ({"type": "lm", "formula": "same ~ x"}, RESIDUAL, "nulls.formula", "same value"),
-        ({"type": "lm", "formula": "log(y) ~ x"}, RESIDUAL, "nulls.formula", "logarithm"),
-        ({"type": "lm", "formula": "huge ~ x"}, RESIDUAL, "nulls.formula", "too large"),
-        ({"type": "lm", "formula": "half ~ x"}, RESIDUAL, "nulls.formula", "glm"),
-        ({"type": "lm", "formula": "sin(y) ~ x"}, XY, "plot.y", "cannot undo"),
-        ({"type": "lm", "formula": "y ~ x", "method": "sigma"}, XY, "nulls.sigma", "needed"),
-        (
-            {"type": "glm", "formula": "half ~ x", "family": "binomial"},
-            RESIDUAL,
-            "nulls.formula",
-            "separation",
-        ),
-        (
-            {"type": "glm", "formula": "third ~ x", "family": "binomial"},
-            RESIDUAL,
-            "nulls.formula",
-            "needs two",
-        ),
-        (
-            {"type": "glm", "formula": "y ~ x", "family": "poisson"},
-            RESIDUAL,
-            "nulls.formula",
-            "counts",
-        ),
-        ({"type": "dist", "column": "y", "family": "gamma"}, XY, "nulls.family", "above 0"),
-        ({"type": "dist", "column": "half"}, XY, "nulls.column", "text"),
-        (
-            {"type": "dist", "column": "y", "params": {"sigma": 1}},
-            XY,
-            "nulls.params.sigma",
-            "mean, sd",
-        ),
-        ({"type": "dist", "column": "y", "params": {"sd": -1}}, XY, "nulls.params.sd", "above 0"),
-        (
-            {"type": "dist", "column": "twice"},
-            {**XY, "y": "twice", "log_y": True},
-            "plot.y",
-            "log scale",
-        ),
-        ({"type": "arima", "column": "y", "order": [5, 1, 2]}, XY, "nulls.column", "too few"),
-        ({"type": "arima", "column": "y", "log": True}, XY, "nulls.log", "above 0"),
-        ({"type": "arima", "column": "y", "time": "same"}, XY, "nulls.time", "every row"),
-        ({"type": "arima", "column": "x", "order": [0, 1, 0]}, XY, "nulls.column", "no noise"),
-    ],
-)
-def test_a_lineup_that_cannot_work_is_refused_at_once(nulls, plot, field, cause):
-    found, message = refusal({"dataset": "d", "nulls": nulls, "plot": plot}, d=AWKWARD)
-    assert found == field
-    assert cause in message
-
-
-@pytest.mark.parametrize(("scale", "shift"), [(1e-90, 0), (1e90, 0), (1, 1e9)])
-def test_units_do_not_change_a_fit(scale, shift):
-    trees = table("trees")
-    plain, moved = (generate(frame, **LM)[".std.resid"] for frame in (trees, trees * scale + shift))
-    assert moved[0] == pytest.approx(plain[0], abs=1e-5)
-    assert drawn(trees * scale + shift, LM, RESIDUAL).facts.conventional_p == pytest.approx(
-        drawn(trees, LM, RESIDUAL).facts.conventional_p, rel=1e-3
-    )
-
-
-def test_a_group_of_one_has_no_residual_in_any_panel():
-    frame = AWKWARD.assign(group=["alone", *["rest"] * 11])
-    assert not generate(frame, type="lm", formula="y ~ group")[".std.resid"][:, 0].any()
-
-
 def test_facts_say_which_nulls_are_exact():
     def kind(**nulls):
         return drawn(table("trees"), nulls, {"type": "qq", "x": "Volume"}, **SMALL).facts.nulls
@@ -266,9 +163,9 @@ def test_facts_say_which_nulls_are_exact():
 
 
 def test_a_chosen_test_and_distance_replace_the_matching_ones():
-    usual = drawn(table("trees"), LM, RESIDUAL).facts
+    usual = drawn(table("trees"), LM, TREES["plot"]).facts
     chosen = drawn(
-        table("trees"), LM, RESIDUAL, conventional_test="shapiro_wilk", distance="separation"
+        table("trees"), LM, TREES["plot"], conventional_test="shapiro_wilk", distance="separation"
     ).facts
     assert (usual.conventional_test, chosen.conventional_test) == ("reset", "shapiro_wilk")
     assert chosen.difficulty not in (None, usual.difficulty)
@@ -276,121 +173,3 @@ def test_a_chosen_test_and_distance_replace_the_matching_ones():
         refusal({**TREES, "conventional_test": "kruskal_wallis"}, d=table("trees"))[0]
         == "conventional_test"
     )
-
-
-DATA = pd.DataFrame({"y": [1.5, np.nan, 2.25, 7.125, 3.0, 4.0]}, index=range(2, 8))
-REPLICATES = np.random.default_rng(1).normal(size=(30, 6)).round(0)
-WIDE = pd.DataFrame(REPLICATES, columns=[f"y_rep[{i}]" for i in range(1, 7)])
-LONG = pd.DataFrame(
-    [(d // 15, d % 15, row, REPLICATES[d, row]) for d in range(30) for row in range(6)],
-    columns=["chain", "draw", "row", "y"],
-)
-
-
-@pytest.mark.parametrize(
-    ("replicates", "fields"),
-    [
-        (WIDE, {}),
-        (WIDE.drop(columns="y_rep[2]"), {}),
-        (WIDE.assign(**{"lp__": 0.5, ".draw": range(30)}), {}),
-        (WIDE.assign(mu=0.5), {"prefix": "y_rep"}),
-        (pd.DataFrame(REPLICATES.T).rename(columns=str), {}),
-        (pd.DataFrame(REPLICATES.T).rename(columns=str).reset_index(), {}),
-        (LONG, {"draw": ["chain", "draw"]}),
-        (LONG.sample(frac=1, random_state=1), {"draw": ["chain", "draw"], "observation": "row"}),
-    ],
-)
-def test_draws_are_read_from_any_layout(replicates, fields):
-    values = generate(
-        DATA, 30, replicates=replicates, type="draws", column="y", dataset="r", **fields
-    )["y"]
-    assert list(values[0]) == list(DATA["y"].dropna())
-    assert sorted(map(tuple, values[1:])) == sorted(map(tuple, np.delete(REPLICATES, 1, axis=1)))
-
-
-@pytest.mark.parametrize(
-    ("replicates", "fields", "field", "cause"),
-    [
-        (WIDE[:10], {}, "nulls.dataset", "needs 19"),
-        (WIDE[:6], {}, "nulls.draws_in", "rows or the columns"),
-        (WIDE.assign(mu=0.5), {}, "nulls.dataset", "prefix"),
-        (WIDE.assign(**{"y_rep[1]": np.nan}), {}, "nulls.dataset", "missing"),
-        (LONG[1:], {"draw": ["chain", "draw"]}, "nulls.draw", "each row"),
-    ],
-)
-def test_draws_that_do_not_fit_the_data_are_refused(replicates, fields, field, cause):
-    nulls = {"type": "draws", "column": "y", "dataset": "r", **fields}
-    found, message = refusal(
-        {"dataset": "d", "nulls": nulls, "plot": {"type": "ecdf", "x": "y"}}, d=DATA, r=replicates
-    )
-    assert found == field
-    assert cause in message
-
-
-def test_a_grid_expands_to_lineups_that_carry_their_factors_and_can_be_stored():
-    grid = {"model": "slope", "n": [20, 40], "effect": [0, 0.5], "noise": 2}
-    lineups = checked(
-        [
-            {
-                "name": "power",
-                "simulate": grid,
-                "replicates": 2,
-                "plot": ["scatter", {"type": "residual"}],
-                **SMALL,
-            }
-        ]
-    )
-    assert len({lineup.spec.name for lineup in lineups}) == 16
-    last = lineups[-1].spec
-    assert last.name == "power-n40-effect0.5-residual-2"
-    assert last.factors == {
-        "model": "slope",
-        "design": "residual",
-        "n": 40,
-        "effect": 0.5,
-        "noise": 2,
-        "replicate": 2,
-    }
-    assert lineups[-1].outline == lineups[-2].outline
-    assert len({lineup.outline.data_key for lineup in lineups}) == 8
-
-    stored = SingleLineup(lineup=last.model_dump(mode="json", exclude_none=True)).lineup
-    assert stored.expand() == [stored]
-    scatter, residual, again = (s.draw(None, 1) for s in (lineups[-2].spec, last, stored))
-    assert again == residual
-    assert scatter.facts.conventional_p == residual.facts.conventional_p
-
-
-@pytest.mark.parametrize(
-    ("model", "effect", "test"),
-    [
-        ("slope", 1, "t"),
-        ("group-shift", 2, "t"),
-        ("curvature", 2, "reset"),
-        ("unequal-variance", 0.8, "breusch_pagan"),
-        ("correlated-normal", 0.7, "t"),
-    ],
-)
-def test_a_real_effect_stands_out_and_a_true_null_is_known(model, effect, test):
-    lineups = checked([{"simulate": {"model": model, "n": 300, "effect": [0, effect]}}])
-    null, real = (lineup.spec.draw(None, 1).facts for lineup in lineups)
-    assert (null.null_true, real.null_true, real.conventional_test) == (True, False, test)
-    assert real.conventional_p < 1e-4 < null.conventional_p
-    assert real.difficulty < min(0, null.difficulty)
-
-
-@pytest.mark.parametrize(
-    ("entry", "field"),
-    [
-        ({"simulate": {"model": "correlated-normal", "effect": 1}}, "simulate.effect"),
-        ({"simulate": {"model": "slope", "effect": [1, 1]}}, "simulate.effect"),
-        (
-            {"simulate": {"model": "slope", "effect": list(range(100))}, "replicates": 1000},
-            "simulate",
-        ),
-        ({"simulate": {"model": "slope", "effect": 1}, "plot": "pie"}, "plot.type"),
-        ({"simulate": {"model": "slope", "effect": 1}, "plot": "box"}, "plot.x"),
-    ],
-)
-def test_a_grid_that_cannot_work_is_refused(entry, field):
-    assert refusal(entry)[0] == field

@@ -51,7 +51,7 @@ class Model:
     """Shaped (1, rows)."""
     offset: Floats
     basis: Floats
-    """Orthonormal columns. Fits and residuals depend on nothing else, so contrasts do not matter."""
+    """Orthonormal columns. Residuals depend on nothing else, so contrasts do not matter."""
     sources: tuple[str, ...]
     """The table's columns that the response is computed from."""
     _node: Node
@@ -99,7 +99,7 @@ class Model:
         return numbers(self._node, {**self._columns, self._source: Column(source)})
 
     def panels(self, frame: pd.DataFrame, count: int, values: dict[str, Floats]) -> Panels:
-        """A response column that the nulls could not replace is left out: it would be the data's."""
+        """A response column that the nulls did not replace is left out: it is the data's."""
         kept = frame if self.sources[0] in values else frame.drop(columns=list(self.sources))
         return Panels.repeating(kept, count).with_values(values)
 
