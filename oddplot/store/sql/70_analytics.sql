@@ -20,12 +20,12 @@ select experiment_id, 'o' || id as observer, standing, excluded_reason is not nu
 from observers where not preview;
 
 create or replace view analytics.responses as
-select l.experiment_id, 'o' || o.id as observer, l.name as lineup, l.panels,
+select l.experiment_id, 'o' || r.observer_id as observer, l.name as lineup, l.panels,
     array_to_string(i.data_panels, ';') as data_panel, array_to_string(r.choice, ';') as choice,
     r.response_ms / 1000::float as seconds, r.confidence, r.reason, r.status, r.turn,
     case
-        when o.standing not in ('pending', 'passed') then o.standing
-        when o.excluded_reason is not null then 'by_hand'
+        when r.standing not in ('pending', 'passed') then r.standing
+        when r.excluded_reason is not null then 'by_hand'
     end as exclusion,
     case when i.data_panels <> '{}' then (r.choice && i.data_panels)::int end as detected,
     cardinality(r.choice) as picks_made, l.role, l.data_key, t.number as trial, t.issued_at,
@@ -34,9 +34,10 @@ select l.experiment_id, 'o' || o.id as observer, l.name as lineup, l.panels,
 from lineups l
 -- `offset 0` keeps the ranking to one lineup at a time, so a filter on lineups is quick.
 cross join lateral (select * from ranked_responses where lineup_id = l.id offset 0) r
-join trials t on (t.lineup_id, t.observer_id) = (l.id, r.observer_id)
-join images i on (i.lineup_id, i.variant) = (l.id, t.variant)
-join observers o on o.id = r.observer_id;
+-- These always match. As left joins, they are skipped by a query that does not use them.
+left join trials t on (t.lineup_id, t.observer_id) = (l.id, r.observer_id)
+left join images i on (i.lineup_id, i.variant) = (l.id, t.variant)
+left join observers o on o.id = r.observer_id;
 
 create or replace view analytics.results as
 select l.experiment_id, l.name as lineup, r.evaluations, r.picks, p.*, r.alpha, r.p_value, r.method,
