@@ -1,1 +1,1 @@
-"""The report on an experiment, as one HTML page."""
+"""An experiment's report: values in, one HTML page out."""

@@ -17,6 +17,7 @@ SERVICES = {
 WORKERS = {
     "render": "oddplot_render.worker",
     "analysis": "oddplot_analysis.worker",
+    "models": "oddplot_analysis.models_worker",
 }
 THREADS = 8
 GRACE_SECONDS = 10

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Any, BinaryIO, get_args
 
 import click
@@ -20,9 +21,33 @@ from oddplot.stats.settings import AnalysisSettings, Method
     type=click.IntRange(1),
     help="K: count only the first K answers to a lineup, and give no verdict on fewer.",
 )
+@click.option(
+    "--models",
+    "show_models",
+    is_flag=True,
+    help="Add detection rates, the comparison of designs, the skill model and exclusions.",
+)
+@click.option(
+    "--rates-by",
+    metavar="COLUMN",
+    multiple=True,
+    help="As --models, with detection rates by this column. Repeatable.",
+)
+@click.option(
+    "--report",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    help="Also write the report to this HTML file.",
+)
 @read_options(ResponseOptions)
 def analyze(
-    file: BinaryIO, output: str, evaluations: int | None, options: ResponseOptions, **given: Any
+    file: BinaryIO,
+    output: str,
+    evaluations: int | None,
+    show_models: bool,
+    rates_by: tuple[str, ...],
+    report: Path | None,
+    options: ResponseOptions,
+    **given: Any,
 ) -> None:
     """Compute p-values from a table of responses. It needs no server.
 
@@ -38,14 +63,35 @@ def analyze(
     from oddplot.tables.responses import read_responses
     from oddplot.tables.writers import write_csv
 
+    show_models = show_models or bool(rates_by)
+    if show_models and output == "csv":
+        raise click.UsageError("The models are not one table; use --format json, or --report.")
     settings = parse(AnalysisSettings, given)
     frame = read_responses(file.read(), options)
     results = analyze_table(frame, settings, evaluations)
     for note in frame.attrs.get("notes", []):
         click.echo(note, err=True)
+    document: dict[str, object] = {"lineups": results}
+    paragraphs = [result_text(results)] if output == "table" else []
+    if show_models or report:
+        from oddplot.report.contents import Report
+        from oddplot.report.page import render
+        from oddplot.report.terminal import models_text
+        from oddplot.stats.models.base import flagged
+        from oddplot.stats.models.summary import fit_models
+
+        models = fit_models(frame, results, rates_by)
+        if show_models:
+            document["models"] = models
+            paragraphs.append(models_text(models, rates_by))
+        if report:
+            title = Path(getattr(file, "name", "Lineup study")).stem
+            simulated = bool(flagged(frame, "simulated").any())
+            report.write_text(render(Report(title, results, models, simulated)), "utf-8")
+
     if output == "json":
-        click.echo(to_json({"lineups": results}))
+        click.echo(to_json(document))
     elif output == "csv":
         click.echo(b"".join(write_csv(result_table(results).to_reader())), nl=False)
     else:
-        click.echo(result_text(results))
+        click.echo("\n\n".join(paragraphs))

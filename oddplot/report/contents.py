@@ -1,0 +1,64 @@
+"""What a report is made from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from oddplot.definition.study import Study
+from oddplot.layout import Layout
+from oddplot.stats.models.summary import Models
+from oddplot.stats.results import LineupResult
+
+
+@dataclass(frozen=True)
+class Picture:
+    layout: Layout
+    source: str
+    """A relative address or a data URI."""
+    data_panels: Sequence[int]
+    """In this image. With fresh nulls, the result has none."""
+
+
+@dataclass(frozen=True)
+class Recruitment:
+    completed: int = 0
+    at_work: int = 0
+    failed_practice: int = 0
+    dropped_out_after: Sequence[int] = ()
+    """For each observer who left, how many answers they had given."""
+
+    @property
+    def dropped_out(self) -> int:
+        return len(self.dropped_out_after)
+
+    @property
+    def arrived(self) -> int:
+        return self.completed + self.at_work + self.failed_practice + self.dropped_out
+
+
+@dataclass(frozen=True)
+class Fieldwork:
+    """What the server knows of an experiment, and a file of responses does not."""
+
+    study: Study
+    state: str
+    as_of: datetime
+    recruitment: Recruitment
+    null_types: Sequence[str] = ()
+    plot_types: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    results: Sequence[LineupResult]
+    models: Models | None
+    """None until they are first fitted."""
+    simulated: bool = False
+    fieldwork: Fieldwork | None = None
+    pictures: Mapping[str, Picture] = field(default_factory=dict)
+    """By lineup name. Without one, the picks are drawn on blank panels."""
+    notices: Sequence[str] = ()
+    live: bool = False
+    """Served by the API, so it links to the downloads."""
+    reload_seconds: int | None = None

@@ -1,0 +1,162 @@
+"""A methods paragraph that says what was done in this experiment, and what it cites."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from importlib.metadata import version
+
+from oddplot.definition.study import Study
+from oddplot.report.contents import Report
+from oddplot.report.wording import AMENDMENTS, counted, listed, number
+from oddplot.stats.models.rates import RESAMPLES
+from oddplot.stats.models.summary import Models
+from oddplot.stats.results import LineupResult
+from oddplot.stats.settings import Method
+
+REFERENCES = {
+    "Buja et al. 2009": "Buja, A., Cook, D., Hofmann, H., Lawrence, M., Lee, E.-K., Swayne, D. F."
+    " and Wickham, H. (2009). Statistical inference for exploratory data analysis and model"
+    " diagnostics. Philosophical Transactions of the Royal Society A, 367(1906), 4361–4383.",
+    "Majumder et al. 2013": "Majumder, M., Hofmann, H. and Cook, D. (2013). Validation of visual"
+    " statistical inference, applied to linear models. Journal of the American Statistical"
+    " Association, 108(503), 942–956.",
+    "VanderPlas et al. 2021": "VanderPlas, S., Röttger, C., Cook, D. and Hofmann, H. (2021)."
+    " Statistical significance calculations for scenarios in visual inference. Stat, 10(1), e337.",
+}
+_VERDICTS: dict[Method, str] = {
+    "guarded": "a rank test, whose p-value is the share of panels picked at least as often as the"
+    " data panel; where the data panel alone had the most picks, the beta-binomial p-value"
+    " (VanderPlas et al. 2021) was taken if it was smaller",
+    "rank": "a rank test of the data's picks against those of the other panels",
+    "majumder": "the binomial p-value (Majumder et al. 2013)",
+    "beta_binomial": "the beta-binomial p-value (VanderPlas et al. 2021)",
+    "scenario3": "the p-value for a lineup that all observers share (scenario 3 of VanderPlas et"
+    " al. 2021)",
+    "worst_case": "the largest p-value that any crowd could give when every evaluation has newly"
+    " drawn null panels",
+}
+_ALPHA_SOURCES = {
+    "estimated": "estimated from the null panels of the other lineups",
+    "default": "set to a cautious default",
+    "fixed": "fixed in advance",
+}
+
+
+def methods(report: Report) -> tuple[str, list[str]]:
+    """The paragraph, and its references."""
+    sentences = [*_lineups(report), *_observers(report), *_tests(report.results)]
+    if report.models:
+        sentences += _models(report.models)
+    paragraph = " ".join([*sentences, f"We used oddplot {version('oddplot')}."])
+    return paragraph, [entry for key, entry in REFERENCES.items() if key in paragraph]
+
+
+def _span(values: Iterable[float], digits: int = 3) -> str:
+    ordered = sorted(values)
+    low, high = number(ordered[0], digits), number(ordered[-1], digits)
+    return low if low == high else f"{low} to {high}"
+
+
+def _lineups(report: Report) -> Iterator[str]:
+    results = report.results
+    panels = f" of {_span(result.panels for result in results)} panels" if results else ""
+    yield (
+        "Under the lineup protocol (Buja et al. 2009), which hides a plot of the data among plots"
+        f" of null data, we showed {counted(len(results), 'lineup')}{panels}."
+    )
+    if rorschach := sum(result.role == "rorschach" for result in results):
+        yield f"Of these, {rorschach:,} held null plots only."
+    if not (fieldwork := report.fieldwork):
+        return
+    if types := fieldwork.null_types:
+        yield f"Null data came from oddplot's {listed(types)} method{'s' * (len(types) > 1)}."
+    if fieldwork.plot_types:
+        yield f"The panels were {listed(fieldwork.plot_types)} plots."
+    if approximate := sum(result.approximate_nulls for result in results):
+        yield (
+            f"In {counted(approximate, 'lineup')} the nulls were only approximately exchangeable"
+            " with the data."
+        )
+
+
+def _observers(report: Report) -> Iterator[str]:
+    if report.simulated:
+        yield "The observers were simulated; no person took part."
+    if report.fieldwork:
+        yield from _procedure(report.fieldwork.study)
+    if report.models and report.results:
+        received, left = report.models.exclusions[0], report.models.exclusions[-1]
+        each = _span(result.evaluations for result in report.results)
+        yield (
+            f"We received {counted(received.responses_left, 'response')} from"
+            f" {counted(received.observers_left, 'observer')}, and analysed {left.responses_left:,}"
+            f" from {left.observers_left:,} ({each} per lineup); only an observer's first answer"
+            " to a lineup counted."
+        )
+
+
+def _procedure(study: Study) -> Iterator[str]:
+    picks = _span([study.picks.min, study.picks.max])
+    yield (
+        f"Each observer saw at most {counted(study.lineups_per_observer, 'lineup')}"
+        f"{'' if study.repeat_data else ', none with the same data'}, was asked"
+        f" “{study.question}”, and picked {picks} panel{'' if picks == '1' else 's'}."
+    )
+    rules = []
+    if (allowed := study.exclude.max_failed_checks) is not None:
+        checks = f"more than {counted(allowed, 'attention check')}"
+        rules.append(f"failed {checks if allowed else 'an attention check'}")
+    if seconds := study.exclude.min_median_seconds:
+        rules.append(f"took a median of under {number(seconds)} s per lineup")
+    if study.practice_pass_mark:
+        rules.append(f"got fewer than {counted(study.practice_pass_mark, 'practice lineup')} right")
+    if rules:
+        yield f"By rules set in advance, we excluded observers who {listed(rules, 'or')}."
+    k = counted(study.evaluations_per_lineup, "evaluation")
+    if lead := study.analysis.stop_at_lead:
+        yield (
+            f"A lineup closed at {k}, or once any panel led all others by {counted(lead, 'pick')}"
+            " or could not be overtaken; this rule is blind to the data's position."
+        )
+    else:
+        yield f"We aimed for {k} per lineup."
+
+
+def _tests(results: Sequence[LineupResult]) -> Iterator[str]:
+    tested = [result for result in results if result.p_value is not None]
+    if any(not picks.is_integer() for result in tested for picks in result.panel_picks):
+        yield "An answer with s picks gave each 1/s, and one with none was shared among all panels."
+    used = Counter(result.method for result in tested)
+    for method, count in used.items():
+        judged = [result for result in tested if result.method == method]
+        subject = "Each lineup was" if count == len(results) else f"For {count:,}, the lineup was"
+        levels = _span(result.level for result in judged)
+        yield f"{subject} tested at level {levels} by {_VERDICTS[method]}."
+    if modelled := [result for result in tested if result.method in ("guarded", "beta_binomial")]:
+        sources = sorted({_ALPHA_SOURCES[result.alpha_source or "default"] for result in modelled})
+        alphas = _span((result.alpha or 0 for result in modelled), 2)
+        yield f"The beta-binomial's α ({alphas}) was {listed(sources, 'or')}."
+    if tested and set(used) != {"majumder"}:
+        yield "We also give the binomial p-value (Majumder et al. 2013)."
+    if sum(result.adjusted is not None for result in tested) > 1:
+        yield "The Holm and Benjamini–Hochberg values cover all tests, and are model-based."
+    for cause, count in Counter(cause for result in results for cause in result.amended).items():
+        yield f"For {counted(count, 'lineup')}, {AMENDMENTS[cause]}."
+
+
+def _models(models: Models) -> Iterator[str]:
+    if models.overall and models.overall.pick_share.bca:
+        yield (
+            "Detection rates are shares of picks, with 95% percentile and BCa intervals from"
+            f" {RESAMPLES:,} bootstrap resamples of observers."
+        )
+    if models.designs.status == "fitted":
+        cluster = "lineup" if models.designs.clustered_by == "lineup" else "data set"
+        yield (
+            "Designs were compared by population-averaged odds ratios from a logistic regression,"
+            f" with standard errors clustered by both observer and {cluster}."
+        )
+    if models.skill.status == "fitted":
+        yield (
+            "Observers' skill was estimated by a logistic model with a random slope on effect size"
+            " (Majumder et al. 2013), fitted by adaptive Gauss–Hermite quadrature."
+        )

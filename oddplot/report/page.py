@@ -1,0 +1,105 @@
+"""Writing a report as one HTML page that asks nothing of any other site."""
+
+import base64
+import hashlib
+from collections import Counter
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from oddplot.report import charts, wording
+from oddplot.report.contents import Report
+from oddplot.report.methods import methods
+from oddplot.stats.models.conduct import Mention
+from oddplot.stats.models.screening import ObserverQuality, Rule
+
+MAX_OBSERVERS_LISTED = 2000
+
+
+def render(report: Report) -> str:
+    results, models = report.results, report.models
+    observers = sorted(models.observers if models else [], key=_most_flags_first)
+    skills = models.skill.observers if models and models.skill.status == "fitted" else []
+    return (
+        _environment()
+        .get_template("report.html")
+        .render(
+            report=report,
+            results=results,
+            models=models,
+            fieldwork=report.fieldwork,
+            outcomes=Counter(map(wording.outcome, results)),
+            methods=methods(report),
+            p_value_columns=[
+                method
+                for method in wording.METHOD_NAMES
+                if any(result.p_values[method] is not None for result in results)
+            ],
+            blank_layouts={m: charts.blank_layout(m) for m in {r.panels for r in results}},
+            observers=observers[:MAX_OBSERVERS_LISTED],
+            skills={skill.observer: skill for skill in skills},
+            declared_rules=_declared_rules(report),
+            confidence=_confidence_in_order(report),
+        )
+    )
+
+
+def _most_flags_first(observer: ObserverQuality) -> int:
+    return -len(observer.flags)
+
+
+def _declared_rules(report: Report) -> list[Rule]:
+    """These are listed even if they removed nobody."""
+    if not report.fieldwork:
+        return []
+    study = report.fieldwork.study
+    declared: dict[Rule, bool] = {
+        "failed_practice": study.practice_pass_mark > 0,
+        "failed_checks": study.exclude.max_failed_checks is not None,
+        "too_fast": study.exclude.min_median_seconds is not None,
+    }
+    return [rule for rule, applies in declared.items() if applies]
+
+
+def _confidence_in_order(report: Report) -> list[Mention]:
+    """By the study's scale. Without one, numbers go by size, and words by how well they did."""
+    if not report.models or not report.models.confidence:
+        return []
+    scale = report.fieldwork.study.page.confidence if report.fieldwork else []
+    return sorted(
+        report.models.confidence.commonest,
+        key=lambda step: (
+            scale.index(step.text) if step.text in scale else len(scale),
+            (len(step.text), step.text) if step.text.isdigit() else (0, ""),
+            step.pick_share or 0,
+        ),
+    )
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    style, script = (
+        (files(__package__) / "templates" / name).read_text("utf-8")
+        for name in ("report.css", "report.js")
+    )
+    script_digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    environment.globals.update(
+        charts=charts,
+        wording=wording,
+        style=Markup(style),
+        script=Markup(script),
+        script_digest=script_digest,
+    )
+    environment.filters.update(
+        number=wording.number, percent=wording.percent, p=wording.p_value, counted=wording.counted
+    )
+    return environment

@@ -1,0 +1,71 @@
+"""What the models have in common: answers scored against the data panel, and how a fit can end."""
+
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pydantic import BaseModel
+
+from oddplot.stats.columns import factor_text
+
+COVERAGE = 0.95
+# With fewer observers than this, nothing can be said of how observers vary.
+MIN_OBSERVERS = 5
+
+Floats = NDArray[np.float64]
+Codes = NDArray[np.intp]
+Interval = tuple[float, float]
+
+
+class NotFitted(BaseModel, use_attribute_docstrings=True):
+    status: Literal["not_applicable", "refused", "not_identified", "not_converged"]
+    reason: str
+
+
+def scored(responses: pd.DataFrame) -> pd.DataFrame:
+    """The responses, with how each did. For an answer of s picks among m panels, T of them data:
+
+    `pick_share` is the part of the answer that went to the data (T/m if s = 0), and sums to x;
+    `visual_power` is detected · (m − s)/(m − 1), as in nullabor; `chance` is T/m.
+    """
+    choice_codes, choices = pd.factorize(responses["choice"])
+    data_codes, data = pd.factorize(responses["data_panel"])
+    pair_codes, pairs = pd.factorize(choice_codes * len(data) + data_codes)
+    choices_list, data_list = list(choices), list(data)
+    overlaps = [len({*choices_list[p // len(data)]} & {*data_list[p % len(data)]}) for p in pairs]
+
+    hits = np.array(overlaps, float)[pair_codes]
+    picks = np.array(list(map(len, choices)), float)[choice_codes]
+    panels = responses["panels"].to_numpy(float)
+    chance = np.array(list(map(len, data)), float)[data_codes] / panels
+    return responses.assign(
+        detected=hits > 0,
+        chance=chance,
+        pick_share=np.divide(hits, picks, out=chance.copy(), where=picks > 0),
+        visual_power=(hits > 0) * (panels - picks) / (panels - 1),
+    )
+
+
+def labels(column: pd.Series) -> tuple[Codes, list[str]]:
+    """Each row's level (−1 if missing), and the levels' names, with numbers in numeric order."""
+    codes, levels = pd.factorize(column, sort=True)
+    return codes, [factor_text(level) for level in levels.tolist()]
+
+
+def numbers(responses: pd.DataFrame, column: str) -> Floats:
+    """An optional numeric column: NaN where it is absent, empty or not a number."""
+    if column not in responses:
+        return np.full(len(responses), np.nan)
+    return pd.to_numeric(responses[column], errors="coerce").to_numpy(float, na_value=np.nan)
+
+
+def flagged(responses: pd.DataFrame, column: str) -> NDArray[np.bool_]:
+    """Where an optional yes-or-no column says yes."""
+    if column not in responses:
+        return np.zeros(len(responses), bool)
+    codes, levels = labels(responses[column].astype(object))
+    return np.isin(codes, [i for i, name in enumerate(levels) if name.lower() in _YES])
+
+
+_YES = {"1", "true", "yes"}

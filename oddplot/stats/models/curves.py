@@ -1,0 +1,107 @@
+"""Power against effect size: the lineup test's, beside the classical test's."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel
+from scipy.stats import binomtest
+
+from oddplot.stats.models.base import COVERAGE, Floats, Interval, labels, numbers
+from oddplot.stats.models.designs import MAX_DESIGNS
+from oddplot.stats.results import LineupResult
+
+MAX_POINTS = 10
+
+
+class Rejections(BaseModel, use_attribute_docstrings=True):
+    lineups: int
+    rejected: int
+    share: float
+    interval: Interval
+    """Wilson's, at 95%."""
+
+
+class PowerPoint(BaseModel, use_attribute_docstrings=True):
+    effect: float
+    """The median size of the effects that this point pools."""
+    lineups: int
+    pick_share: float
+    """The mean x/K: the power of a single observer."""
+    visual: Rejections | None
+    """By the verdict, among the final lineups."""
+    conventional: Rejections | None
+    """By the classical test, at each lineup's own level."""
+
+
+class PowerCurve(BaseModel, use_attribute_docstrings=True):
+    design: str | None
+    """Null for all designs together."""
+    points: list[PowerPoint]
+
+
+def power_curves(answers: pd.DataFrame, results: Sequence[LineupResult]) -> list[PowerCurve]:
+    """The shares observed at each size of `effect`, with no curve assumed. `answers` are scored."""
+    lineups = (
+        answers.filter(["lineup", "design"])
+        .assign(
+            effect=abs(numbers(answers, "effect")),
+            conventional_p=numbers(answers, "conventional_p"),
+        )
+        .drop_duplicates("lineup")
+        .dropna(subset="effect")
+        .set_index("lineup")
+    )
+    if lineups["effect"].nunique() < 2:
+        return []
+    verdicts = pd.DataFrame(
+        [(result.significant, result.level) for result in results],
+        index=[result.name for result in results],
+        columns=["visual", "level"],
+        dtype=float,
+    )
+    lineups = lineups.join(verdicts)
+    lineups = lineups.assign(
+        point=_points(lineups["effect"].to_numpy()),
+        pick_share=answers.groupby("lineup")["pick_share"].mean(),
+        conventional=(lineups["conventional_p"] <= lineups["level"])
+        .astype(float)
+        .where(lineups["conventional_p"].notna()),
+    )
+    curves = [_curve(None, lineups)]
+    if "design" in lineups and 1 < lineups["design"].nunique() <= MAX_DESIGNS:
+        codes, names = labels(lineups["design"])
+        curves += [_curve(name, lineups[codes == code]) for code, name in enumerate(names)]
+    return curves
+
+
+def _points(effects: Floats) -> Floats:
+    """Few effects have a point each. Many are pooled by quantile, and no effect stays apart."""
+    if len(np.unique(effects)) <= MAX_POINTS:
+        return effects
+    edges = np.quantile(effects[effects > 0], np.linspace(0, 1, MAX_POINTS)[1:-1])
+    return np.searchsorted([0, *edges], effects).astype(float)
+
+
+def _curve(design: str | None, lineups: pd.DataFrame) -> PowerCurve:
+    points = [
+        PowerPoint(
+            effect=pooled["effect"].median(),
+            lineups=len(pooled),
+            pick_share=pooled["pick_share"].mean(),
+            visual=_rejections(pooled["visual"]),
+            conventional=_rejections(pooled["conventional"]),
+        )
+        for _, pooled in lineups.groupby("point")
+    ]
+    return PowerCurve(design=design, points=points)
+
+
+def _rejections(verdicts: pd.Series) -> Rejections | None:
+    rejected, lineups = int(verdicts.sum()), int(verdicts.count())
+    if not lineups:
+        return None
+    interval = binomtest(rejected, lineups).proportion_ci(COVERAGE, "wilson")
+    return Rejections(
+        lineups=lineups, rejected=rejected, share=rejected / lineups, interval=tuple(interval)
+    )

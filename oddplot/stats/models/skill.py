@@ -1,0 +1,188 @@
+"""The skill model of Majumder, Hofmann and Cook (2013).
+
+    logit P(observer l picks the data) = logit(1/m) + (δ + τ_l) · effect,   τ_l ~ N(0, σ²)
+
+statsmodels' mixed logit has no offset, so the likelihood is maximised here, with each observer's
+τ integrated out by adaptive Gauss–Hermite quadrature.
+"""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel
+from scipy.optimize import minimize
+from scipy.special import expit, logit, logsumexp, ndtri
+
+from oddplot.stats.models.base import (
+    COVERAGE,
+    MIN_OBSERVERS,
+    Floats,
+    Interval,
+    NotFitted,
+    labels,
+    numbers,
+)
+
+NODES = 21
+MAX_STEPS = 50
+# In log odds at a typical effect. A fit that gets this far is on its way to infinity.
+_RUNAWAY = 50
+
+
+class ObserverSkill(BaseModel, use_attribute_docstrings=True):
+    observer: str
+    evaluations: int
+    slope: float
+    """δ + τ: its mean given this observer's answers."""
+    sd: float
+
+
+class SkillModel(BaseModel, use_attribute_docstrings=True):
+    status: Literal["fitted"] = "fitted"
+    evaluations: int
+    largest_effect: float
+    slope: float
+    """δ: the gain in log odds of detection for each unit of effect, in the typical observer."""
+    slope_se: float
+    slope_interval: Interval
+    slope_variance: float
+    """σ²: how much the slope varies between observers."""
+    observers: list[ObserverSkill]
+
+
+def fit_skill(answers: pd.DataFrame) -> SkillModel | NotFitted:
+    """Fit the model to scored answers. The sign of an effect is ignored."""
+    effect = abs(numbers(answers, "effect"))
+    known = ~np.isnan(effect)
+    if not (effect > 0).any():
+        return NotFitted(
+            status="not_applicable",
+            reason="It takes evaluations of lineups with a numeric factor called effect, above 0.",
+        )
+    answers, effect = answers[["observer", "pick_share", "chance"]][known], effect[known]
+    if why := _obstacle(answers[effect > 0]):
+        return NotFitted(status="not_identified", reason=why)
+
+    unit = np.median(effect[effect > 0])
+    observers, names = labels(answers["observer"])
+    likelihood = _Likelihood(answers.assign(observer=observers, effect=effect / unit))
+    found = minimize(
+        lambda at: likelihood.at(at).loss,
+        x0=[1.0, 0.5],
+        jac=lambda at: likelihood.at(at).gradient,
+        hess=lambda at: likelihood.at(at).hessian,
+        method="trust-exact",
+        options={"maxiter": MAX_STEPS, "gtol": 1e-3 * np.sqrt(len(names))},
+    )
+    fit = likelihood.at(found.x)
+    if not _at_a_maximum(fit) or abs(found.x).max() > _RUNAWAY:
+        return NotFitted(
+            status="not_converged",
+            reason="The fit did not converge. That happens with few answers, or when some"
+            " observers are always right and the others never.",
+        )
+
+    slope, spread = found.x / unit
+    error = np.sqrt(np.linalg.inv(fit.hessian)[0, 0]) / unit
+    margin = ndtri((1 + COVERAGE) / 2) * error
+    own = names, np.bincount(observers), slope + spread * fit.z_mean, abs(spread) * fit.z_sd
+    return SkillModel(
+        evaluations=len(answers),
+        largest_effect=effect.max(),
+        slope=slope,
+        slope_se=error,
+        slope_interval=(slope - margin, slope + margin),
+        slope_variance=spread**2,
+        observers=[
+            ObserverSkill(observer=name, evaluations=count, slope=mean, sd=sd)
+            for name, count, mean, sd in zip(*own, strict=True)
+        ],
+    )
+
+
+def _obstacle(answers: pd.DataFrame) -> str | None:
+    if (answers["observer"].value_counts() > 1).sum() < MIN_OBSERVERS:
+        return (
+            f"Skill cannot be told from luck until {MIN_OBSERVERS} observers have each evaluated"
+            " two or more lineups with an effect."
+        )
+    if answers["pick_share"].nunique() == 1:
+        return "The answers are all equally right or wrong, so the slope cannot be estimated."
+    return None
+
+
+class _Fit(NamedTuple):
+    loss: float
+    """Minus the log likelihood. The derivatives are its, in (δ, σ)."""
+    gradient: Floats
+    hessian: Floats
+    z_mean: Floats
+    """Of each observer's τ/σ, given their answers."""
+    z_sd: Floats
+
+
+def _at_a_maximum(fit: _Fit) -> bool:
+    """Whether a Newton step would move the estimates by under a tenth of a standard error."""
+    if np.linalg.eigvalsh(fit.hessian).min() <= 0:
+        return False
+    return bool(fit.gradient @ np.linalg.solve(fit.hessian, fit.gradient) < 0.1**2)
+
+
+class _Likelihood:
+    def __init__(self, answers: pd.DataFrame) -> None:
+        self._observer = answers["observer"].to_numpy()
+        self._effect = answers["effect"].to_numpy()
+        self._share = answers["pick_share"].to_numpy()
+        self._offset = logit(answers["chance"].to_numpy())
+        self._modes = np.zeros(self._observer.max() + 1)
+        self._fits: dict[bytes, _Fit] = {}
+
+    def at(self, parameters: Floats) -> _Fit:
+        if (key := parameters.tobytes()) not in self._fits:
+            self._fits[key] = self._integrate(*parameters)
+        return self._fits[key]
+
+    def _given(self, slopes: Floats) -> Floats:
+        """Each observer's log likelihood, score and information, if these were their slopes."""
+        log_odds = self._offset + slopes[self._observer] * self._effect
+        p = expit(log_odds)
+        terms = (
+            self._share * log_odds - np.logaddexp(0, log_odds),
+            (self._share - p) * self._effect,
+            p * (1 - p) * self._effect**2,
+        )
+        return np.array([np.bincount(self._observer, term) for term in terms])
+
+    def _centre(self, slope: float, spread: float) -> Floats:
+        """Move to each observer's most likely z by Newton steps; return its standard deviation."""
+        limit, last_step = np.ones_like(self._modes), np.zeros_like(self._modes)
+        for _ in range(MAX_STEPS):
+            _, score, information = self._given(slope + spread * self._modes)
+            curvature = 1 + spread**2 * information
+            step = (spread * score - self._modes) / curvature
+            limit[step * last_step < 0] /= 2
+            last_step = step.clip(-limit, limit)
+            self._modes += last_step
+            if (step**2 * curvature).max() < 0.01:
+                break
+        return np.asarray(curvature**-0.5)
+
+    def _integrate(self, slope: float, spread: float) -> _Fit:
+        width = self._centre(slope, spread)
+        nodes, weights = np.polynomial.hermite_e.hermegauss(NODES)
+        z = self._modes + np.outer(nodes, width)
+        fits, score, information = np.stack([self._given(slope + spread * row) for row in z], 1)
+        joint = fits - z**2 / 2 + (np.log(weights) + nodes**2 / 2)[:, None] + np.log(width)
+        marginal = logsumexp(joint, axis=0)
+        posterior = np.exp(joint - marginal)
+
+        # The observed information is the complete one less the score's variance (Louis 1982).
+        chain = np.array([np.ones_like(z), z])
+        scores = (chain * posterior * score).sum(axis=1)
+        complete = np.einsum("ano,bno,no->ab", chain, chain, posterior * (information - score**2))
+        z_mean = (posterior * z).sum(axis=0)
+        z_sd = np.sqrt((posterior * (z - z_mean) ** 2).sum(axis=0))
+        return _Fit(
+            -marginal.sum(), -scores.sum(axis=1), complete + scores @ scores.T, z_mean, z_sd
+        )

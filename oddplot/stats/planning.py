@@ -1,0 +1,100 @@
+"""Before a study: the K that it needs, and the observers and money that K takes."""
+
+import math
+
+from pydantic import BaseModel
+
+from oddplot.errors import InputError
+from oddplot.stats.alpha import DEFAULT_ALPHA
+from oddplot.stats.plan_request import MAX_PLANNED_K, PlanRequest
+from oddplot.stats.power import Verdict
+from oddplot.stats.settings import Method
+
+
+class Plan(BaseModel, use_attribute_docstrings=True):
+    method: Method
+    level: float
+    evaluations_per_lineup: int
+    """K: as given, or else `evaluations_needed`. The figures below are for this K."""
+    evaluations_needed: int | None
+    """The smallest K that has the power wanted. Null if none up to 500 has."""
+    power: float
+    power_is_simulated: bool
+    """True for `guarded` and `rank`, where it is good to about 0.01. Otherwise it is exact."""
+    critical_picks: int | None
+    """The fewest picks of the data that can be significant. Null where only its rank matters."""
+    evaluations_expected: float
+    """For each lineup: K, or fewer with early stopping."""
+    observers: int
+    """To recruit, if no lineup stops early."""
+    lineups_per_observer: int
+    minutes_per_observer: float
+    pay_per_observer: float | None
+    cost: float | None
+    """Of all observers, with the platform's fee."""
+
+
+def make_plan(request: PlanRequest) -> Plan:
+    """Plan for the verdict that an experiment with these settings would use."""
+    verdict = Verdict(
+        method=request.method_for(fresh_nulls=request.fresh_nulls),
+        panels=request.panels,
+        level=request.level_for(request.panels),
+        alpha=request.alpha or DEFAULT_ALPHA,
+        stop_at_lead=request.stop_at_lead,
+    )
+    outlooks = enumerate(verdict.outlooks(request.detection_rate, MAX_PLANNED_K), 1)
+    needed = next((k for k, outlook in outlooks if outlook.power >= request.power), None)
+    k = request.evaluations_per_lineup or needed
+    if k is None:
+        raise InputError(
+            f"no K up to {MAX_PLANNED_K} gives {verdict.method} a power of {request.power:g} at"
+            f" level {verdict.level:.3g}; plan for a higher detection rate or level, or give"
+            " evaluations_per_lineup to see its power",
+            "detection_rate",
+        )
+    *_, outlook = verdict.outlooks(request.detection_rate, k)
+
+    data_sets = math.ceil(request.lineups / request.lineups_per_data_set)
+    tests = min(request.lineups_per_observer - request.checks_per_observer, data_sets)
+    counted = max(math.ceil(k * request.lineups / tests), k * request.lineups_per_data_set)
+    # Rounded first, or 21 / (1 − 0.3) would come to 31.
+    observers = math.ceil(round(counted / (1 - request.excluded_share), 6))
+    shown = tests + request.checks_per_observer
+    minutes = request.setup_minutes + shown * request.seconds_per_lineup / 60
+    pay = None if request.hourly_pay is None else round(request.hourly_pay * minutes / 60, 2)
+    return Plan(
+        method=verdict.method,
+        level=verdict.level,
+        evaluations_per_lineup=k,
+        evaluations_needed=needed,
+        power=outlook.power,
+        power_is_simulated=verdict.ranks_panels,
+        critical_picks=outlook.critical_picks,
+        evaluations_expected=outlook.evaluations_used,
+        observers=observers,
+        lineups_per_observer=shown,
+        minutes_per_observer=minutes,
+        pay_per_observer=pay,
+        cost=None if pay is None else round(observers * pay * (1 + request.platform_fee), 2),
+    )
+
+
+def plan_text(request: PlanRequest, plan: Plan) -> str:
+    """For a terminal, without the lines that do not apply."""
+    k, needed = plan.evaluations_per_lineup, plan.evaluations_needed or f"over {MAX_PLANNED_K}"
+    power = f"{plan.power:.2f} (simulated)" if plan.power_is_simulated else f"{plan.power:.3f}"
+    lines = {
+        "verdict": f"{plan.method} at level {plan.level:.3g}",
+        "evaluations per lineup": k,
+        "power": power,
+        f"K for a power of {request.power:g}": k != needed and needed,
+        "picks needed": plan.critical_picks,
+        "evaluations expected": request.stop_at_lead and f"{plan.evaluations_expected:.1f}",
+        "observers": f"{plan.observers:,}",
+        "lineups per observer": plan.lineups_per_observer,
+        "minutes per observer": f"{plan.minutes_per_observer:.3g}",
+        "pay per observer": plan.pay_per_observer and f"{plan.pay_per_observer:,.2f}",
+        "cost": plan.cost and f"{plan.cost:,.2f}",
+    }
+    return "\n".join(f"{label:23} {value}" for label, value in lines.items() if value)

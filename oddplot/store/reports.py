@@ -1,0 +1,136 @@
+"""Gathering what an experiment's report shows."""
+
+import base64
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from datetime import UTC
+from typing import Any
+from urllib.parse import quote
+
+from sqlalchemy import ColumnElement, Connection, Row, case, func, select, text
+
+from oddplot.definition.study import Study
+from oddplot.layout import Layout
+from oddplot.report.contents import Fieldwork, Picture, Recruitment, Report
+from oddplot.stats.lineup import EVALUATED_ROLES
+from oddplot.store import experiments, results
+from oddplot.store.models import FittedModels
+from oddplot.store.schema.experiments import images, lineups
+
+MAX_EMBEDDED_BYTES = 48 * 2**20
+RELOAD_SECONDS = 30
+RELOAD_SECONDS_WHILE_FITTING = 3
+
+Image = Row[*tuple[Any, ...]]
+
+_RECRUITMENT = text("""
+    select count(*) filter (where outcome = 'completed') as completed,
+        count(*) filter (where outcome = 'failed_practice') as failed_practice,
+        count(*) filter (where outcome is null and not lapsed) as at_work,
+        coalesce(array_agg((
+            select count(*) from trials t join responses using (lineup_id, observer_id)
+            where t.observer_id = o.id
+        )) filter (where outcome is null and lapsed), '{}') as dropped_out_after
+    from observers o where experiment_id = :experiment and not preview
+""")
+
+
+def live(db: Connection, experiment_id: str, fitted: FittedModels) -> Report:
+    """For the browser, which fetches only the images that come into view."""
+    report = linked(
+        db, experiment_id, fitted, lambda image: f"lineups/{quote(image.name, safe='')}/image"
+    )
+    running = report.fieldwork and report.fieldwork.state not in ("closed", "failed")
+    seconds = RELOAD_SECONDS if running or report.notices else None
+    if not fitted.up_to_date and not fitted.error:
+        seconds = RELOAD_SECONDS_WHILE_FITTING
+    return replace(report, live=True, reload_seconds=seconds)
+
+
+def linked(
+    db: Connection, experiment_id: str, fitted: FittedModels, address: Callable[[Image], str]
+) -> Report:
+    """With its images at addresses relative to the page."""
+    shown = _first_images(db, experiment_id)
+    return _report(db, experiment_id, fitted, {i.name: _picture(i, address(i)) for i in shown})
+
+
+def self_contained(db: Connection, experiment_id: str, fitted: FittedModels) -> Report:
+    """With the images in it, as far as they fit in a file that a browser opens readily."""
+    fits = func.sum(func.length(images.c.png)).over(order_by=lineups.c.id) <= MAX_EMBEDDED_BYTES
+    shown = _first_images(db, experiment_id, case((fits, images.c.png)).label("png"))
+    pictures = {
+        image.name: _picture(image, f"data:image/png;base64,{base64.b64encode(image.png).decode()}")
+        for image in shown
+        if image.png
+    }
+    report = _report(db, experiment_id, fitted, pictures)
+    if len(pictures) == len(shown):
+        return report
+    notice = (
+        f"To keep this file small, it has the images of the first {len(pictures):,} lineups only."
+        " The live report and the experiment's zip have them all."
+    )
+    return replace(report, notices=[*report.notices, notice])
+
+
+def _first_images(db: Connection, experiment_id: str, *more: ColumnElement[Any]) -> Sequence[Image]:
+    query = (
+        select(lineups.c.name, *images.c["lineup_id", "variant", "layout", "data_panels"], *more)
+        .join(images)
+        .where(lineups.c.experiment_id == experiment_id, images.c.variant == 0)
+        .where(lineups.c.role.in_(EVALUATED_ROLES))
+    )
+    return db.execute(query).all()
+
+
+def _picture(image: Image, source: str) -> Picture:
+    return Picture(Layout(**image.layout), source, image.data_panels)
+
+
+def _report(
+    db: Connection, experiment_id: str, fitted: FittedModels, pictures: dict[str, Picture]
+) -> Report:
+    experiment = experiments.stored(db, experiment_id)
+    study, current = Study(**experiment.study), results.current(db, experiment_id)
+    return Report(
+        title=study.title,
+        results=current.lineups,
+        models=fitted.models,
+        simulated=study.simulated,
+        fieldwork=Fieldwork(
+            study=study,
+            state=experiment.state,
+            as_of=db.execute(select(func.now())).scalar_one().astimezone(UTC),
+            recruitment=_recruitment(db, experiment_id),
+            null_types=_types(db, experiment_id, "nulls"),
+            plot_types=_types(db, experiment_id, "plot"),
+        ),
+        pictures=pictures,
+        notices=list(_notices(current, fitted)),
+    )
+
+
+def _notices(current: results.Results, fitted: FittedModels) -> Iterator[str]:
+    if current.error:
+        yield f"The p-values are out of date, because the analysis failed: {current.error}"
+    elif not current.up_to_date:
+        yield "The latest responses are not in the p-values yet."
+    if fitted.up_to_date:
+        return
+    why = f"the fit failed: {fitted.error}" if fitted.error else "they are still being fitted."
+    if fitted.as_of:
+        read = f"{fitted.as_of.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
+        yield f"The detection rates and models are those of {read}, because {why}"
+    else:
+        yield f"The detection rates and models are missing, because {why}"
+
+
+def _recruitment(db: Connection, experiment_id: str) -> Recruitment:
+    return Recruitment(**db.execute(_RECRUITMENT, {"experiment": experiment_id}).mappings().one())
+
+
+def _types(db: Connection, experiment_id: str, part: str) -> list[str]:
+    kind = lineups.c.spec[part]["type"].astext
+    own = lineups.c.experiment_id == experiment_id, lineups.c.role.in_(EVALUATED_ROLES)
+    return sorted(filter(None, db.scalars(select(kind).where(*own).distinct())))
