@@ -2,14 +2,21 @@
 
     python -m benchmarks.fairness [LINEUPS]
 
-In a fair lineup of 20 panels, both are 5%. The baseline draws plainly from the fitted model.
+In a fair lineup of 20 panels, both are 5%. The baselines each leave out a step. With 0 lineups,
+only the times are printed.
 """
 
+import os
 import sys
 import time
+import timeit
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
+
+# As in the render worker. Idle threads would be counted as CPU time.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy as np
 import pandas as pd
@@ -127,6 +134,7 @@ def traits(x: Floats, y: Floats) -> dict[str, Floats]:
         "ink": (np.diff(np.sort(cells), axis=1) > 0).sum(axis=1).astype(np.float64),
         "spread": centred.std(axis=1),
         "extremes": np.ptp(y, axis=1),
+        "minimum": y.min(axis=1),
         "slope": np.abs(centred @ x) / len(x),
         "roughness": np.abs(np.diff(y)).mean(axis=1),
     }
@@ -152,9 +160,8 @@ def _lineups(case: Case, count: int, rng: np.random.Generator) -> Iterator[tuple
 def _milliseconds(case: Case, rows: int, rng: np.random.Generator) -> float:
     table = case.table(rows, rng)
     generator = case.generator(table, rng)
-    start = time.process_time()
-    generator.generate(table, PANELS - 1, rng)
-    return 1000 * (time.process_time() - start)
+    generate = partial(generator.generate, table, PANELS - 1, rng)
+    return 1000 * min(timeit.repeat(generate, timer=time.process_time, repeat=3, number=1))
 
 
 def _shares(lineups: Iterator[tuple[Floats, Floats]], rng: np.random.Generator) -> list[str]:
@@ -182,17 +189,29 @@ def _baselines(count: int, rng: np.random.Generator) -> dict[str, Iterator[tuple
     }
 
 
-def main(count: int = 300) -> None:
+def fairness(count: int) -> None:
     rng = np.random.default_rng(2013)
-    print(f"% of {count} lineups of {ROWS} rows with the data highest / lowest of {PANELS}\n")
-    heads = ["null", *traits(np.ones(2), np.eye(2)), *(f"ms, {n:,} rows" for n in TIMED_ROWS)]
+    print(f"% of {count:,} lineups of {ROWS} rows with the data highest / lowest of {PANELS}\n")
+    heads = ["null", *traits(np.ones(2), np.eye(2))]
     print("|", " | ".join(heads), "|\n|" + "---|" * len(heads))
-    for label, lineups in _baselines(count, rng).items():
-        print("|", " | ".join([label, *_shares(lineups, rng), *[""] * len(TIMED_ROWS)]), "|")
+    ours = {case.label: _lineups(case, count, rng) for case in CASES}
+    for label, lineups in (_baselines(count, rng) | ours).items():
+        print("|", " | ".join([label, *_shares(lineups, rng)]), "|", flush=True)
+
+
+def times() -> None:
+    rng = np.random.default_rng(0)
+    heads = [f"{PANELS - 1} nulls", *(f"ms, {rows:,} rows" for rows in TIMED_ROWS)]
+    print("\n|", " | ".join(heads), "|\n|" + "---|" * len(heads))
     for case in CASES:
-        shares = _shares(_lineups(case, count, rng), rng)
-        times = [f"{_milliseconds(case, rows, rng):.1f}" for rows in TIMED_ROWS]
-        print("|", " | ".join([case.label, *shares, *times]), "|", flush=True)
+        taken = (f"{_milliseconds(case, rows, rng):.1f}" for rows in TIMED_ROWS)
+        print("|", " | ".join([case.label, *taken]), "|", flush=True)
+
+
+def main(count: int = 1000) -> None:
+    if count:
+        fairness(count)
+    times()
 
 
 if __name__ == "__main__":

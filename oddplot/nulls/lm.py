@@ -46,7 +46,8 @@ class LinearModel(NullGenerator):
 
     @property
     def exact(self) -> bool:
-        return self.method in ("rotate", "sigma")
+        # Once it is refitted and rescaled, a parametric bootstrap is a rotation.
+        return self.method not in ("boot", "perm")
 
     def columns(self, frame: pd.DataFrame) -> list[str]:
         return formula_columns(self.formula, frame)
@@ -89,9 +90,7 @@ class LinearModel(NullGenerator):
             return normal
         pool = studentized - studentized.mean()
         if self.method == "boot":
-            # Smoothed, by half of Silverman's bandwidth, or only the data would lack repeats.
-            width = min(pool.std(), np.ptp(np.quantile(pool, [0.25, 0.75])) / 1.34)
-            errors = rng.choice(pool, shape) + normal * 0.45 * width * len(pool) ** -0.2
+            errors = _smoothed_resample(pool, shape, rng)
         else:
             errors = rng.permuted(np.broadcast_to(pool, shape), axis=1)
         # In a tiny table, the model can fit a resample perfectly.
@@ -119,6 +118,21 @@ class LinearModel(NullGenerator):
                 break
             errors = errors * ratio
         return source, self._rescaled(refitted, residuals)
+
+
+def _smoothed_resample(pool: Floats, shape: tuple[int, int], rng: np.random.Generator) -> Floats:
+    """A plain bootstrap would leave only the data without repeats, and with both its extremes.
+
+    So this draws between neighbouring values, and from exponential tails as wide as the outermost
+    gaps. The kernel is a quarter of Silverman's: a wider one blurs an edge that the data keep.
+    """
+    ordered, count = np.sort(pool), len(pool)
+    ranks = rng.uniform(0, count + 1, shape)
+    below, above = (-np.log(gap.clip(1e-300, 1)) for gap in (ranks, count + 1 - ranks))
+    tails = above * (ordered[-1] - ordered[-2]) - below * (ordered[1] - ordered[0])
+    width = 0.9 * min(pool.std(), np.ptp(np.quantile(pool, [0.25, 0.75])) / 1.34) * count**-0.2
+    between = np.interp(ranks, np.arange(1, count + 1), ordered)
+    return np.asarray(between + tails + rng.normal(0, width / 4, shape))
 
 
 def residual_spread(leverage: Floats) -> Floats:

@@ -132,6 +132,34 @@ def test_the_bootstrap_resamples_where_permutation_only_reorders():
     assert not same_values("boot").any()
 
 
+def test_the_bootstrap_keeps_the_sharp_edge_of_skewed_errors():
+    rng = np.random.default_rng(1)
+    frames = [pd.DataFrame({"y": y}) for y in rng.exponential(size=(60, 100))]
+    lowest = np.array(
+        [
+            generate(frame, seed=seed, type="lm", formula="y ~ 1", method="boot")["y"].min(axis=1)
+            for seed, frame in enumerate(frames)
+        ]
+    )
+    assert (lowest.argmax(axis=1) == 0).mean() < 0.1
+
+
+@pytest.mark.parametrize("family", ["poisson", "geometric", "negative binomial", "binomial"])
+def test_counts_with_a_fitted_mean_have_the_datas_total(family):
+    breaks = generate(table("warpbreaks"), type="dist", column="breaks", family=family)["breaks"]
+    assert set(breaks.sum(axis=1)) == {breaks[0].sum()}
+
+
+def test_every_arima_panel_is_rescaled_and_has_its_own_fit():
+    frame = pd.DataFrame({"y": np.log(table("lynx")["trappings"])})
+    panels = generate(frame, type="arima", column="y", order=[1, 0, 0])
+    series, residuals = panels["y"], panels[".resid"]
+    assert series.std(axis=1) == pytest.approx(series[0].std())
+    assert np.linalg.norm(residuals, axis=1) == pytest.approx(np.linalg.norm(residuals[0]))
+    lagged = (series - series.mean(axis=1, keepdims=True))[:, :-1]
+    assert np.abs(np.vecdot(residuals[:, 1:], lagged)).max() < 0.1
+
+
 def test_every_logistic_panel_is_refitted_and_none_is_separated():
     frame = pd.DataFrame({"x": np.arange(12.0), "y": list("nnnnnynyyyyy")})
     panels = generate(frame, 35, type="glm", formula="y ~ x", family="binomial")

@@ -154,7 +154,8 @@ def test_facts_say_which_nulls_are_exact():
     def kind(**nulls):
         return drawn(table("trees"), nulls, {"type": "qq", "x": "Volume"}, **SMALL).facts.nulls
 
-    assert kind(**LM) == kind(type="dist", column="Volume", family="log-normal") == "exact"
+    assert kind(**LM) == kind(**LM, method="pboot") == "exact"
+    assert kind(type="dist", column="Volume", family="log-normal") == "exact"
     assert (
         kind(**LM, method="boot")
         == kind(type="dist", column="Volume", family="gamma")

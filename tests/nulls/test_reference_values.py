@@ -90,6 +90,19 @@ def test_the_classical_test_beside_a_lineup_matches_r(reference, nulls, plot):
     assert facts.conventional_p == pytest.approx(reference["p"], rel=1e-7)
 
 
+def test_the_t_tests_beside_majumders_lineups_are_the_published_ones():
+    sources = pd.read_csv(public_data("panels/majumder_exp1_source_data.csv"))
+    answers = pd.read_csv(public_data("responses/majumder_exp1.csv"))
+    data_panels = answers.groupby("lineup")["data_panel"].first()
+    file = public_data("reference/majumder_exp1_panel_pvalues.csv")
+    published = pd.read_csv(file, index_col=["lineup", "panel"])["conventional_p"]
+
+    for name, rows in sources.groupby("lineup"):
+        facts = drawn(rows, {"type": "lm", "formula": "y ~ x"}, {"type": "box", "x": "group"}).facts
+        expected = published[name, data_panels[name]]
+        assert facts.conventional_p == pytest.approx(expected, rel=1e-6, abs=0)
+
+
 def test_regression_diagnostics_match_statsmodels():
     trees = table("trees")
     model = sm.OLS(trees["Volume"].to_numpy(), sm.add_constant(trees["Girth"].to_numpy())).fit()

@@ -61,7 +61,8 @@ def table(rng, rows, effect=None):
     frame = pd.DataFrame(
         {
             "x": x,
-            "y": effect(x, noise) if effect else noise,
+            # Not of unit variance, or nulls that were never rescaled would be right by luck.
+            "y": 5 * (effect(x, noise) if effect else noise),
             "group": np.where(x > np.median(x), "high", "low"),
             "visit": (2 * x).round(),
             "other": other,
