@@ -70,8 +70,8 @@ def _as_yaml(match: re.Match[str]) -> str:
 def _explain(error: yaml.MarkedYAMLError, text: str) -> str:
     lines = text.splitlines() or [""]
     line = min(error.problem_mark.line if error.problem_mark else 0, len(lines) - 1)
-    # The parser may notice a slip only on the next line.
-    for near in range(max(line - 1, 0), line + 1):
+    # The parser may notice a slip only a line or two later.
+    for near in range(max(line - 2, 0), line + 1):
         for pattern, slip in _SLIPS.items():
             if re.search(pattern, lines[near]):
                 return f"line {near + 1} {slip}"

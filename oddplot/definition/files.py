@@ -95,7 +95,7 @@ def load(
     parsed = [(entry, spec) for entry in entries if (spec := _parse_entry(entry, inputs, folder))]
     if isinstance(document.get("allocation"), str | Mapping):
         with noting(faults, "allocation"):
-            document["allocation"] = _read_allocation(document.pop("allocation"), folder)
+            document["allocation"] = _read_allocation(document.pop("allocation"), folder, notes)
     try:
         definition = parse(Definition, {**document, "lineups": [spec for _, spec in parsed]})
     except InputError as error:
@@ -212,11 +212,13 @@ def _check_entries(
         return []
 
 
-def _read_allocation(written: Any, folder: Place) -> list[list[str]]:
+def _read_allocation(written: Any, folder: Place, notes: list[str]) -> list[list[str]]:
     """Each observer's lineups in the table's order. The observers' labels only group the rows."""
     place, options = table_at(written, {}, folder)
     wanted = ("observer", "lineup")
-    frame = read_table_at(place, options, wanted).frame
+    table = read_table_at(place, options, wanted)
+    notes += [f"{place.name}: {note}" for note in table.summary.notes]
+    frame = table.frame
     columns = [column for name in wanted if (column := find_column(frame.columns, name))]
     if len(columns) < len(wanted):
         raise InputError(f"{place.name} needs the columns observer and lineup")

@@ -124,7 +124,7 @@ def _find_headers(frame: pd.DataFrame) -> dict[str, str]:
 
 def _in_our_terms(frame: pd.DataFrame, location: str, remarks: list[str]) -> pd.DataFrame:
     """Published studies write 0 for no data panel, and `trial` = 1 for a practice lineup."""
-    if (without_data := frame[location] == "0").any():
+    if (without_data := frame[location].isin(["0", "0.0"])).any():
         frame = frame.assign(**{location: frame[location].mask(without_data)})
         remarks.append(f"{location} 0 is read as a Rorschach lineup; panels count from 1")
     if (trial := find_column(frame.columns, "trial")) and not find_column(frame.columns, "role"):

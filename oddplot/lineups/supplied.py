@@ -23,9 +23,9 @@ def _panel_numbers(written: Any) -> list[int]:
     if not isinstance(written, list | tuple):
         written = [] if written is None else split_panels(str(written)) or [written]
     for one in written:
-        if not re.fullmatch(r"0*[1-9][0-9]?", str(one)):
+        if not re.fullmatch(r"0*[1-9][0-9]?(\.0+)?", str(one)):
             raise ValueError(f"{str(one)!r} is not a panel's number; they count from 1")
-    numbers = sorted(map(int, written))
+    numbers = sorted(int(float(one)) for one in written)
     if len(set(numbers)) < len(numbers):
         raise ValueError("names a panel twice")
     return numbers

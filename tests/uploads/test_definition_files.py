@@ -71,6 +71,7 @@ def test_an_entry_can_start_from_another(file):
         ('{\n\t"seed": 1,\n\t"seed": 2\n}', "line 3: 'seed' is already set on line 2"),
         ("lineups:\n\t- name: a\n", "line 2 is indented with a tab"),
         ('{"seed": 1\n"title": "a"}', "line 2"),
+        ('// saved today\n{\n  "seed": 1\n}', "line 1 is a comment"),
         (CLEAN.replace("🌳", "").encode("cp1252"), "line 1 is not UTF-8"),
         (f"{CLEAN}---\n{CLEAN}", "line 5: a second document"),
         (CLEAN.replace("title: ", "title:\xa0"), "line 1 has a no-break space"),
@@ -150,6 +151,14 @@ def test_an_allocation_can_be_a_table(file):
     assert (
         "row 3" in faults(file(content, **{"who.csv": "observer,lineup\na,01\nb,\n"}))["allocation"]
     )
+
+
+def test_what_was_left_out_of_an_allocation_table_is_noted(file):
+    table = "Who sees what\n\nobserver,lineup\na,trees\nb,trees\n"
+
+    notes = load(file(f"{CLEAN}allocation: who.csv", **{"who.csv": table})).notes
+
+    assert any(note.startswith("who.csv: skipped row 1") for note in notes)
 
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.yaml")), ids=lambda path: path.stem)

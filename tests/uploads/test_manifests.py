@@ -40,6 +40,14 @@ def test_the_manifest_of_published_studies_works_as_it_is(tmp_path):
     assert found["102"].factors == {"sample_size": 45, "test_param": "colour", "trial": 0}
 
 
+def test_panel_numbers_may_be_floats_as_pandas_writes_them(tmp_path):
+    manifest = "pic_name,obs_plot_location\na.png,3.0\nb.png,0.0\nc.png,\n"
+    study = "lineups: [{manifest: manifest.csv}, {name: d, image: d.png, data_panel: [4.0, 10.0]}]"
+    written(tmp_path, {"study.yaml": study, "manifest.csv": manifest, **pictures("abcd")})
+
+    assert [spec.data_panel for spec in specs(tmp_path).values()] == [[3], [], [], [4, 10]]
+
+
 def test_a_definition_gives_settings_to_a_manifests_rows(tmp_path):
     study = """
     evaluations_per_lineup: 7
