@@ -1,5 +1,6 @@
 import io
 import itertools
+from fractions import Fraction
 
 import pandas as pd
 import pytest
@@ -45,13 +46,32 @@ def test_public_studies_give_the_reference_values(study):
         assert (got["alpha_source"], got["facts"]["null_true"]) == (row.alpha_source, row.null_true)
 
 
+def test_lis_answers_give_the_published_p_values_at_the_published_alphas():
+    answers = pd.read_csv(public_data("responses/li_residuals.csv"), dtype="str")
+    published = pd.read_csv(public_data("reference/li_residuals_published_pvalues.csv"))
+
+    assert len(published) == 1176
+    for alpha, rows in published.groupby("alpha"):
+        content = answers[answers.lineup.isin(rows.lineup)].to_csv(index=False)
+        results = analyzed(content, "--alpha", str(alpha), "--method", "beta_binomial")
+        found = [results[name]["p_value"] for name in rows.lineup]
+        assert found == pytest.approx(list(rows.published_p), rel=1e-9, abs=1e-13)
+
+
 def test_two_data_panels_equal_enumeration_on_all_of_vanderplas():
-    results = analyzed(public_data("responses/vanderplas_two_targets.csv").read_bytes())
+    file = public_data("responses/vanderplas_two_targets.csv")
+    results = analyzed(file.read_bytes())
+    answers = pd.read_csv(file, dtype="str").drop_duplicates(["observer", "lineup"])
 
     assert len(results) == 540
-    for result in results.values():
-        pairs = [sum(pair) for pair in itertools.combinations(result["panel_picks"], 2)]
-        assert result["p_value"] == sum(pair > result["picks"] - 1e-9 for pair in pairs) / 190
+    for name, rows in answers.groupby("lineup"):
+        totals = dict.fromkeys(map(str, range(1, 21)), Fraction())
+        for picks in rows.choice.str.split(";"):
+            for panel in set(picks):
+                totals[panel] += Fraction(1, len(set(picks)))
+        observed = sum(totals[panel] for panel in rows.data_panel.iloc[0].split(";"))
+        as_large = sum(a + b >= observed for a, b in itertools.combinations(totals.values(), 2))
+        assert results[name]["p_value"] == as_large / 190
 
 
 def test_a_lineup_whose_data_panel_is_unknown_gets_no_p_value():

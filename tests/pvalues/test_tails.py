@@ -41,15 +41,6 @@ def test_beta_binomial_matches_its_table():
         assert tails.beta_binomial(x, k, m, alpha, targets) == close_to(p), row
 
 
-def test_beta_binomial_gives_the_p_values_that_li_published():
-    published = rows(public_data("reference/li_residuals_published_pvalues.csv"))
-    assert len(published) == 1176
-    for row in published:
-        x, k, alpha = float(row["weighted_picks"]), int(row["evaluations"]), float(row["alpha"])
-        p = pytest.approx(float(row["published_p"]), rel=1e-9, abs=1e-13)
-        assert tails.beta_binomial(x, k, 20, alpha) == p, row
-
-
 def test_scenario3_matches_its_table():
     for x, k, m, p, row in cases("scenario3"):
         # The table's quadrature is 4% out on this row; the next test has its closed form.
