@@ -119,6 +119,8 @@ def analyze(
     The settings are those of a definition's `analysis`. With `evaluations`, only that many answers
     to a lineup count.
     """
+    if evaluations is not None and evaluations < 1:
+        raise InputError("must be 1 or more", "evaluations")
     frame = read_responses(_as_file(responses), ResponseOptions())
     return analyze_table(frame, parse(AnalysisSettings, settings), evaluations)
 
@@ -129,9 +131,13 @@ def _table(data: Data) -> pd.DataFrame:
 
 def _as_file(data: Data) -> bytes:
     """A data frame goes through the same reader as a file, and so follows the same rules."""
-    if not isinstance(data, pd.DataFrame):
+    if isinstance(data, str | PathLike):
         return Path(data).read_bytes()
+    if not isinstance(data, pd.DataFrame):
+        raise InputError(f"should be a pandas data frame or a path, not {type(data).__name__}")
+    # Parquet cannot hold every kind of category, such as the intervals of `pd.cut`.
+    plain = data.astype(dict.fromkeys(data.select_dtypes("category"), "str"))
     try:
-        return data.rename(columns=str).to_parquet(index=False, compression=None)
-    except (ValueError, TypeError) as error:
+        return plain.rename(columns=str).to_parquet(index=False, compression=None)
+    except (ValueError, TypeError, NotImplementedError) as error:
         raise InputError(f"each column needs its own name and one type: {error}") from None

@@ -46,7 +46,21 @@ def test_a_rorschach_of_draws_takes_data_frames():
     assert oddplot.rorschach(data, nulls, {"type": "ecdf", "x": "y"}, panels=9).reveal() == []
 
 
+def test_binned_groups_are_labels_and_rows_outside_the_bins_are_left_out():
+    trees = pd.read_csv(TABLES / "trees.csv")
+    trees["size"] = pd.cut(trees["Height"], [70, 80, 90])
+    nulls, plot = {"type": "permute", "column": "size"}, {"type": "box", "x": "size", "y": "Volume"}
+
+    binned, complete = (oddplot.lineup(t, nulls, plot).facts for t in (trees, trees.dropna()))
+
+    assert binned.conventional_p == complete.conventional_p is not None
+
+
 def test_bad_input_names_its_field():
+    with pytest.raises(oddplot.InputError, match="data: should be a pandas data frame"):
+        oddplot.lineup({"Volume": [1, 2, 3]}, NULLS, PLOT)
+    with pytest.raises(oddplot.InputError, match="evaluations: must be 1 or more"):
+        oddplot.analyze("responses.csv", evaluations=0)
     with pytest.raises(oddplot.InputError, match=r"plot\.x: no column 'Age'"):
         oddplot.lineup(TABLES / "trees.csv", NULLS, {"type": "residual", "x": "Age"})
 
