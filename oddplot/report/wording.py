@@ -134,6 +134,6 @@ def caveats(result: LineupResult) -> list[str]:
         f"Stopped early, saving {counted(result.evaluations_saved, 'evaluation')}.": (
             result.stopped_early
         ),
-        "Each evaluation had its own nulls and position, so no null shows picks.": result.fresh_nulls,
+        "Each evaluation had its own nulls, so only the data shows picks.": result.fresh_nulls,
     }
     return [note for note, applies in notes.items() if applies]

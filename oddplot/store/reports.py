@@ -12,6 +12,7 @@ from sqlalchemy import ColumnElement, Connection, Row, case, func, select, text
 from oddplot.definition.study import Study
 from oddplot.layout import Layout
 from oddplot.report.contents import Fieldwork, Picture, Recruitment, Report
+from oddplot.report.wording import counted
 from oddplot.stats.lineup import EVALUATED_ROLES
 from oddplot.store import experiments, results
 from oddplot.store.models import FittedModels
@@ -67,8 +68,9 @@ def self_contained(db: Connection, experiment_id: str, fitted: FittedModels) -> 
     report = _report(db, experiment_id, fitted, pictures)
     if len(pictures) == len(shown):
         return report
+    kept = counted(len(pictures), "lineup")
     notice = (
-        f"To keep this file small, it has the images of the first {len(pictures):,} lineups only."
+        f"To keep this file small, it has the images of the first {kept} only."
         " The live report and the experiment's zip have them all."
     )
     return replace(report, notices=[*report.notices, notice])

@@ -60,6 +60,12 @@ def numbers(responses: pd.DataFrame, column: str) -> Floats:
     return pd.to_numeric(responses[column], errors="coerce").to_numpy(float, na_value=np.nan)
 
 
+def effect_sizes(responses: pd.DataFrame) -> Floats:
+    """The factor `effect` without its sign. What is left of 0 by rounding error is 0."""
+    sizes = abs(numbers(responses, "effect"))
+    return np.where(sizes < 1e-12, 0, sizes)
+
+
 def flagged(responses: pd.DataFrame, column: str) -> NDArray[np.bool_]:
     """Where an optional yes-or-no column says yes."""
     if column not in responses:

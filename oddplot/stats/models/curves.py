@@ -7,7 +7,7 @@ import pandas as pd
 from pydantic import BaseModel
 from scipy.stats import binomtest
 
-from oddplot.stats.models.base import COVERAGE, Floats, Interval, labels, numbers
+from oddplot.stats.models.base import COVERAGE, Floats, Interval, effect_sizes, labels, numbers
 from oddplot.stats.models.designs import MAX_DESIGNS
 from oddplot.stats.results import LineupResult
 
@@ -45,7 +45,7 @@ def power_curves(answers: pd.DataFrame, results: Sequence[LineupResult]) -> list
     lineups = (
         answers.filter(["lineup", "design"])
         .assign(
-            effect=abs(numbers(answers, "effect")),
+            effect=effect_sizes(answers),
             conventional_p=numbers(answers, "conventional_p"),
         )
         .drop_duplicates("lineup")

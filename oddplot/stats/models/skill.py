@@ -20,12 +20,13 @@ from oddplot.stats.models.base import (
     Floats,
     Interval,
     NotFitted,
+    effect_sizes,
     labels,
-    numbers,
 )
 
 NODES = 21
 MAX_STEPS = 50
+MAX_EFFECT = 1e12
 # In log odds at a typical effect. A fit that gets this far is on its way to infinity.
 _RUNAWAY = 50
 
@@ -53,13 +54,15 @@ class SkillModel(BaseModel, use_attribute_docstrings=True):
 
 def fit_skill(answers: pd.DataFrame) -> SkillModel | NotFitted:
     """Fit the model to scored answers. The sign of an effect is ignored."""
-    effect = abs(numbers(answers, "effect"))
+    effect = effect_sizes(answers)
     known = ~np.isnan(effect)
     if not (effect > 0).any():
         return NotFitted(
             status="not_applicable",
             reason="It takes evaluations of lineups with a numeric factor called effect, above 0.",
         )
+    if (effect > MAX_EFFECT).any():
+        return NotFitted(status="refused", reason=f"An effect is over {MAX_EFFECT:g}; rescale it.")
     answers, effect = answers[["observer", "pick_share", "chance"]][known], effect[known]
     if why := _obstacle(answers[effect > 0]):
         return NotFitted(status="not_identified", reason=why)

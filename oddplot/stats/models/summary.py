@@ -97,7 +97,7 @@ def _statuses(frame: pd.DataFrame, results: Sequence[LineupResult]) -> pd.Series
     """`counted`, or why not. A file need state no status, and options may lower its K."""
     stated = frame.reindex(columns=["status", "role"])
     in_turn = counted_responses(frame)["lineup"]
-    places = in_turn.map({result.name: result.evaluations for result in results})
+    places = in_turn.map({result.name: result.evaluations for result in results}).astype(float)
     counted = in_turn.index[in_turn.groupby(in_turn).cumcount() < places]
     causes = [
         (frame.index.isin(counted), "counted"),

@@ -1,0 +1,146 @@
+import contextlib
+import json
+
+import pytest
+from sqlalchemy import func, select, text
+
+from oddplot.store import observers
+from tests.support.analysis import run_analyze
+from tests.support.waiting import eventually
+
+
+def two_designs(api, **definition):
+    lineups = [api.lineup(f"l{n}", factors={"design": "ab"[n % 2], "effect": n}) for n in range(4)]
+    study = api.open_study(lineups, **definition)
+    for number in range(9):
+        observer = study.arrive(f"person-{number}")
+        while observer.trial:
+            easy = observer.lineup["factors"]["design"] == "b"
+            observer.judge(number % 4 != 3 if easy else number % 3 == 0, reason="Outlier")
+    return study
+
+
+def fitted(study):
+    reply = study.get("/models", wait=60)
+    assert (reply["error"], reply["up_to_date"]) == (None, True)
+    return reply
+
+
+def waiting_fits(database, study):
+    query = text("select count(*) from jobs where kind = 'models' and experiment_id = :id")
+    return database.scalar(query, {"id": study.id})
+
+
+@pytest.fixture(scope="module")
+def study(api):
+    return two_designs(api)
+
+
+def test_the_models_are_those_of_the_export(study):
+    models = fitted(study)["models"]
+    export = study.api.get(f"{study.path}/responses.csv").content
+    from_file = json.loads(run_analyze(export, "--models", "--format=json").stdout)["models"]
+    assert models == from_file
+    assert models["designs"]["pairs"][0]["odds_ratio"] == pytest.approx((7 / 2) / (3 / 6))
+
+
+def test_an_experiment_without_responses_has_empty_models(api):
+    models = fitted(api.open_study(1))["models"]
+    assert (models["overall"], models["observers"]) == (None, [])
+
+
+def test_detection_rates_by_a_factor(study):
+    fitted(study)
+    levels = study.get("/detection-rates", by="design")["levels"]
+    rates = {level["level"]: level["pick_share"] for level in levels}
+    assert [rates[design]["value"] for design in "ab"] == pytest.approx([3 / 9, 7 / 9])
+    assert all(rate["bca"][0] < rate["value"] < rate["bca"][1] for rate in rates.values())
+
+    refusal = study.api.get(f"{study.path}/detection-rates", params={"by": "colour"})
+    assert refusal.status_code == 422
+    assert "lineup, design, effect" in refusal.json()["detail"]
+
+
+def test_a_comparison_of_designs_refuses_an_early_stopped_experiment(api):
+    study = two_designs(api, analysis={"stop_at_lead": 5})
+    designs = fitted(study)["models"]["designs"]
+    assert designs["status"] == "refused"
+    assert "Early stopping" in designs["reason"]
+    assert "biases detection rates" in api.get(f"{study.path}/report").text
+    assert study.get("/detection-rates")["stopped_early"]
+
+
+def test_models_are_fitted_only_on_request_and_follow_every_change(api, database):
+    study = api.open_study(2, exclude={"min_median_seconds": 2})
+
+    def removed():
+        steps = fitted(study)["models"]["exclusions"]
+        return {step["rule"]: step["removed"] for step in steps if step["removed"]}
+
+    study.arrive("careful").finish()
+    study.arrive("hasty").finish(response_ms=500)
+    study.results()
+    assert study.get("/models", wait=0)["models"] is None
+    assert removed() == {"too_fast": 2}
+
+    study.arrive("halfway").judge()
+    assert removed() == {"too_fast": 2, "pending": 1}
+
+    careful = study.all("/observers")[0]["observer"]
+    api.call("PUT", f"{study.path}/observers/{careful}/exclusion", json={"reason": "a test"})
+    assert removed() == {"too_fast": 2, "by_hand": 2, "pending": 1}
+
+    eventually(lambda: not waiting_fits(database, study))
+    assert study.get("/models", wait=0)["up_to_date"]
+    assert not waiting_fits(database, study)
+
+
+@contextlib.contextmanager
+def fit_held_up(database, study):
+    """The models worker has read the responses, and cannot finish until the block ends."""
+    stuck = text("select count(*) from pg_locks where classid = 4 and not granted")
+    lock = 4, func.hashtext(study.id)
+    database.execute(select(func.pg_advisory_lock(*lock)))
+    try:
+        study.get("/models", wait=0)
+        eventually(lambda: database.scalar(stuck))
+        yield
+    finally:
+        database.execute(select(func.pg_advisory_unlock(*lock)))
+
+
+def test_a_slow_model_never_delays_the_p_values(api, database):
+    study = api.open_study(1)
+    study.arrive("first").finish()
+    with fit_held_up(database, study):
+        study.arrive("second").finish()
+        assert study.results()["lineup-1"]["evaluations"] == 2
+        assert not study.get("/models", wait=0)["up_to_date"]
+    assert fitted(study)["models"]["overall"]["evaluations"] == 2
+
+
+def test_an_erased_reason_leaves_the_models(api, database):
+    study = api.open_study(1)
+    study.arrive("leaving").finish(reason="my own words")
+    assert "my own words" in str(fitted(study))
+    api.call("POST", f"{study.path}/erasures", json={"external_id": "leaving"})
+    assert study.get("/models", wait=0)["models"] is None
+    assert "my own words" not in str(fitted(study))
+
+
+def test_a_fit_that_began_before_an_erasure_is_not_kept(api, database):
+    study = api.open_study(1)
+    study.arrive("leaving").finish(reason="my own words")
+    with fit_held_up(database, study):
+        # Over HTTP the erasure would queue behind the fit; this connection holds their lock.
+        observers.erase(database, study.id, observers.known_as("leaving"), withdraw=False)
+    eventually(lambda: not waiting_fits(database, study))
+    assert study.get("/models", wait=0)["models"]["reasons"] is None
+
+
+@pytest.mark.parametrize(
+    "name", ["models", "detection-rates", "report", "report.html", "deposit.zip"]
+)
+def test_each_needs_a_key_and_an_experiment(api, study, name):
+    assert api.get(f"{study.path}/{name}", headers={"Authorization": ""}).status_code == 401
+    assert api.get(f"/v1/experiments/none/{name}").status_code == 404

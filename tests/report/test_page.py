@@ -1,0 +1,130 @@
+"""The report, in a real browser."""
+
+import contextlib
+
+import pytest
+from playwright.sync_api import expect
+
+from oddplot.report.page import render
+from oddplot.store import reports
+from oddplot.store.models import FittedModels
+from tests.support.analysis import run_analyze
+from tests.support.browser import LAPTOP, PHONE, chromium, serious_findings
+from tests.support.waiting import eventually
+
+MARKUP = '"><b id=made>x<script>window.ran=1<\u2215script>{{7*7}}&amp;'
+NAME = "50% #1? " + MARKUP
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@contextlib.contextmanager
+def opened(browser, address, **options):
+    """A script error or a blocked request fails the test."""
+    faults = []
+    with browser.new_context(**{"viewport": LAPTOP, **options}) as context:
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("requestfailed", lambda request: faults.append(request.url))
+        page.goto(address)
+        yield page
+    assert faults == []
+
+
+@pytest.fixture(scope="module")
+def study(api):
+    lineups = [
+        api.lineup(name, factors={"design": design, MARKUP: design + MARKUP})
+        for name, design in [(NAME, MARKUP), ("plain", "plain")]
+    ]
+    study = api.open_study(lineups, title=MARKUP, question=MARKUP, evaluations_per_lineup=3)
+    answers = {answer["image_url"]: answer["data_panel"] for answer in study.all("/answers")}
+    for number in range(3):
+        observer = study.arrive(f"person-{number}")
+        while observer.trial:
+            observer.answer(answers[observer.trial["image_url"]], reason=MARKUP, confidence=MARKUP)
+    study.results()
+    eventually(lambda: study.get("/models")["up_to_date"])
+    return study
+
+
+def shows_the_lineups(page, study):
+    card = page.locator("article").first
+    card.scroll_into_view_if_needed()
+    expect(card.locator("img")).not_to_have_js_property("naturalWidth", 0)
+    lineup, answer = study.all("/lineups")[0], study.all("/answers")[0]
+    box = lineup["layout"]["rectangles"][answer["data_panel"][0] - 1]
+    frame = card.locator("rect.data")
+    assert {side: int(frame.get_attribute(side)) for side in box} == box
+    expect(card).to_contain_text("The data drew 3 of 3 picks, more than chance")
+
+
+def test_the_live_page_takes_the_key_as_a_password_and_keeps_text_as_text(browser, stack, study):
+    login = {"username": "", "password": stack.key}
+    with opened(browser, f"{stack.url}{study.path}/report", http_credentials=login) as page:
+        shows_the_lineups(page, study)
+        assert stack.key not in page.content() + page.url
+        expect(page.locator("h1")).to_have_text(MARKUP)
+        expect(page.locator("article h3").first).to_contain_text(NAME)
+        for section in ("#detection", "#answers", "#methods"):
+            expect(page.locator(section)).to_contain_text(MARKUP)
+        assert (page.locator("#made").count(), page.locator("script").count()) == (0, 1)
+        assert serious_findings(page) == []
+    logs = "".join(log.read_text() for log in (stack.data_dir / "logs").glob("*.log"))
+    assert "/report" in logs
+    assert stack.key not in logs
+
+
+def test_the_download_needs_no_server_and_fits_a_phone(browser, study, tmp_path):
+    (tmp_path / "report.html").write_bytes(study.api.get(f"{study.path}/report.html").content)
+    with opened(browser, (tmp_path / "report.html").as_uri(), offline=True, viewport=PHONE) as page:
+        shows_the_lineups(page, study)
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+        expect(page.locator(".methods")).to_contain_text("We received 6 responses from 3 observers")
+
+
+def test_many_lineups_are_paged_searched_and_linked(browser, tmp_path):
+    content = "observer,lineup,panels,data_panel,choice\n" + "".join(
+        f"o{observer},lineup-{number:02},20,1,{1 + (number > 4)}\n"
+        for number in range(1, 41)
+        for observer in range(3)
+    )
+    run_analyze(content, f"--report={tmp_path / 'report.html'}")
+    with opened(browser, (tmp_path / "report.html").as_uri()) as page:
+        lineups, shown = page.locator("#lineups"), page.locator("article:visible h3")
+        expect(shown).to_have_count(6)
+        lineups.get_by_role("button", name="Next").click()
+        expect(shown.first).to_contain_text("lineup-07")
+        lineups.get_by_role("combobox").select_option("significant")
+        expect(shown).to_have_count(4)
+        page.locator("#p-values").get_by_role("searchbox").fill("lineup-33")
+        page.get_by_role("link", name="lineup-33").click()
+        expect(page.locator("#lineup-33")).to_be_in_viewport()
+
+
+def test_a_running_study_shows_coverage_and_drop_outs_and_no_verdict(api):
+    study = api.open_study(2, idle_minutes=0.002, simulated=True)
+    assert "No lineup has a verdict yet" in api.get(f"{study.path}/report").text
+    study.arrive("stays").finish()
+    study.arrive("leaves").judge()
+    eventually(lambda: study.all("/observers")[1]["progress"] == "dropped_out")
+    study.results()
+    page = " ".join(api.get(f"{study.path}/report").text.split())
+    assert "2 simulated observers arrived: 1 finished, and 1 dropped out" in page
+    assert all(words in page for words in ("Coverage", "Drop-outs", "no person took part"))
+    assert "There is no verdict yet: 2 of 20 evaluations are in" in page
+
+
+def test_a_download_says_what_it_lacks(study, database, monkeypatch):
+    first_image = study.api.get(study.all("/lineups")[0]["image_url"]).content
+    monkeypatch.setattr(reports, "MAX_EMBEDDED_BYTES", len(first_image))
+    failed = FittedModels(up_to_date=False, as_of=None, error="why", simulated=False, models=None)
+    report = reports.self_contained(database, study.id, failed)
+    assert list(report.pictures) == [NAME]
+    page = render(report)
+    assert "models are missing, because the fit failed: why" in page
+    assert "the images of the first 1 lineup only" in page
