@@ -33,6 +33,7 @@ x-service: &service
 
 x-worker: &worker
   <<: *part
+  cpu_shares: 128
   environment:
     <<: *settings
     ODDPLOT_HEARTBEAT_FILE: heartbeat

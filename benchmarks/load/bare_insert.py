@@ -12,15 +12,15 @@ from oddplot.stack import parts
 
 def create_app() -> Flask:
     app = Flask(__name__)
-    local = threading.local()
+    connections = {}
 
     @app.post("/insert")
     def insert() -> dict[str, bool]:
-        if not hasattr(local, "db"):
-            local.db = psycopg2.connect(config.database_url())
-            local.db.autocommit = True
+        if (thread := threading.get_ident()) not in connections:
+            connections[thread] = psycopg2.connect(config.database_url())
+            connections[thread].autocommit = True
         answer = request.get_json()
-        local.db.cursor().execute(
+        connections[thread].cursor().execute(
             "insert into bare (choice, response_ms) values (%s, %s)",
             (answer["choice"], answer["response_ms"]),
         )

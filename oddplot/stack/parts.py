@@ -1,10 +1,12 @@
 """How each of oddplot's own parts runs. `oddplot run` and `oddplot serve` both come here."""
 
+import contextlib
 import importlib
 import os
 import pkgutil
 import tempfile
 import warnings
+from pathlib import Path
 from wsgiref.types import WSGIApplication
 
 from oddplot.stack.orphans import die_with_parent
@@ -19,10 +21,10 @@ WORKERS = {
     "analysis": "oddplot_analysis.worker",
     "models": "oddplot_analysis.models_worker",
 }
-THREADS = 8
+THREADS = 16
 GRACE_SECONDS = 10
-# Observers and their p-values come first when the processor is short.
-WORKER_NICENESS = 10
+# When the processor is short, observers come first and their p-values second.
+NICENESS = {"analysis": 5, "render": 10, "models": 10}
 
 
 def run_service(factory: str, host: str, port: int, processes: int) -> None:
@@ -41,7 +43,7 @@ def run_service(factory: str, host: str, port: int, processes: int) -> None:
         blocking_threads=THREADS,
         respawn_failed_workers=True,
         workers_kill_timeout=GRACE_SECONDS,
-        log_level=LogLevels.warning,
+        log_level=LogLevels.error,
         log_dictconfig=logs.CONFIG,
     )
     # Where the processes pool their metrics.
@@ -57,13 +59,13 @@ def _load_service(factory: str) -> WSGIApplication:
 
 
 def run_worker(name: str, processes: int) -> None:
-    if name != "analysis":
-        os.nice(WORKER_NICENESS)
     # Jobs run side by side already; threads within each would only compete.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Celery warns as root about pickled tasks, and ours are JSON.
     warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
-    importlib.import_module(WORKERS[name]).app.worker_main(
+    app = importlib.import_module(WORKERS[name]).app
+    _give_way(NICENESS[name])
+    app.worker_main(
         [
             "--quiet",
             "worker",
@@ -73,3 +75,11 @@ def run_worker(name: str, processes: int) -> None:
             "--without-heartbeat",
         ]
     )
+
+
+def _give_way(niceness: int) -> None:
+    os.nice(niceness)
+    # Some kernels share the processor among sessions first, and heed niceness only within each.
+    if os.getsid(0) == os.getpid():
+        with contextlib.suppress(OSError):
+            Path("/proc/self/autogroup").write_text(str(niceness))

@@ -44,7 +44,7 @@ class ObserverSummary(BaseModel):
 
 
 def called(pseudonym: str) -> ColumnElement[bool]:
-    return pseudonym == _PSEUDONYM
+    return _PSEUDONYM.in_([pseudonym])
 
 
 def known_as(external_id: str) -> ColumnElement[bool]:

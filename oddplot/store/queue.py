@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from celery import Celery, signals
-from sqlalchemy import Connection
 
 from oddplot import config, logs
 from oddplot.store import jobs
@@ -20,7 +19,7 @@ POLL_SECONDS = 0.1
 CHORE_SECONDS = 1
 JOB_SECONDS = 1800
 
-Chore = Callable[[Connection], object]
+Chore = Callable[[], None]
 
 log = logging.getLogger(__name__)
 
@@ -56,9 +55,9 @@ def worker_app(
 
     task = app.task(name=f"oddplot.{kind}", shared=False)(run_job)
 
-    def publish(db: Connection) -> None:
-        due = jobs.take_due(db, kind)
-        db.commit()
+    def publish() -> None:
+        with transaction() as db:
+            due = jobs.take_due(db, kind)
         for job_id in due:
             task.delay(job_id)
         if heartbeat := os.environ.get("ODDPLOT_HEARTBEAT_FILE"):
@@ -83,8 +82,7 @@ def worker_app(
 def _repeat(chore: Chore, seconds: float) -> None:
     while True:
         try:
-            with transaction() as db:
-                chore(db)
+            chore()
         except Exception as error:
             log.warning("%s will try again: %s", chore.__name__, logs.headline(error))
             time.sleep(1)

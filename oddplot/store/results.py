@@ -112,6 +112,8 @@ def recompute(db: Connection, experiment_id: str) -> Changes:
     found = db.execute(_EXCLUDED_TURNS, {"experiment": experiment_id, "ids": list(recounted)})
     excluded_turns = {row.id: row.excluded_turn for row in rows if row.id not in recounted}
     excluded_turns |= {row.lineup_id: row.turn for row in found}
+    # While a snapshot is open, dead rows pile up in the observers' way.
+    db.rollback()
 
     tallies = []
     for row in rows:

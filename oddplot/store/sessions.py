@@ -4,20 +4,20 @@ import json
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
-import psycopg2
-from sqlalchemy import Engine, Row, create_engine, or_, select
+from sqlalchemy import Row, or_, select
 
 from oddplot.definition.study import Study
 from oddplot.errors import InputError
-from oddplot.store import database
+from oddplot.store import batching, database
 from oddplot.store.errors import Conflict, NotAllowed, NotFound, Unavailable
 from oddplot.store.schema.experiments import experiments, images, lineups
 
-CONNECTIONS = 5
+# A token begins as its study's code does, so that calls which need the same lock share a batch.
+_LANE = slice(8)
 
 _CONFLICTS = {
     "study-rendering": ("study-not-open", "This study is not open yet. Try again shortly."),
@@ -60,13 +60,14 @@ class StudyLink:
 
 def arrive(code: str, newcomer: Newcomer) -> Position:
     """Admit a new observer, or resume a known one."""
-    details = json.dumps({**vars(newcomer), "token": secrets.token_urlsafe(24)})
-    return _position(_call("select arrive(%s, %s, true)", code, details))
+    details = json.dumps({**vars(newcomer), "token": code[_LANE] + secrets.token_urlsafe(18)})
+    return _position(batching.call(code[_LANE], "arrive(%s, %s, true)", code, details))
 
 
 def resume(code: str, external_id: str) -> Position | None:
     """None for someone who has not begun and could; nothing is stored of them."""
-    reply = _call("select arrive(%s, %s, false)", code, json.dumps({"external_id": external_id}))
+    details = json.dumps({"external_id": external_id})
+    reply = batching.call(code[_LANE], "arrive(%s, %s, false)", code, details)
     return reply and _position(reply)
 
 
@@ -94,8 +95,8 @@ def respond(
 ) -> Position:
     """Store a response, durably, and move on. `measurements` is a JSON object."""
     answer = (sorted(choice), response_ms, confidence, reason, measurements)
-    statement = "select respond(%s, %s, %s, %s, %s, %s, %s)"
-    return _position(_call(statement, token, str(trial_id), *answer))
+    expression = "respond(%s, %s, %s, %s, %s, %s, %s)"
+    return _position(batching.call(token[_LANE], expression, token, str(trial_id), *answer))
 
 
 @lru_cache(maxsize=1024)
@@ -117,41 +118,6 @@ def study_of(experiment_id: str) -> Study:
     if study is None:
         raise NotFound(_NO_STUDY)
     return Study.model_validate(study)
-
-
-@cache
-def _engine() -> Engine:
-    """No BEGIN, COMMIT or ping: each would be one more round trip."""
-    return create_engine(
-        database.url(),
-        isolation_level="AUTOCOMMIT",
-        pool_size=CONNECTIONS,
-        max_overflow=0,
-        pool_reset_on_return=None,
-        connect_args={"connect_timeout": 3},
-    )
-
-
-def _execute(statement: str, arguments: tuple[object, ...]) -> Any:
-    connection = _engine().raw_connection()
-    try:
-        cursor = connection.cursor()
-        cursor.execute(statement, arguments)
-        return cursor.fetchall()[0][0]
-    except (psycopg2.OperationalError, psycopg2.InterfaceError):
-        connection.invalidate()
-        _engine().dispose()
-        raise
-    finally:
-        connection.close()
-
-
-def _call(statement: str, *arguments: object) -> Any:
-    try:
-        return _execute(statement, arguments)
-    except (psycopg2.OperationalError, psycopg2.InterfaceError):
-        # The pooled connection may date from before a restart. Both calls are safe to repeat.
-        return _execute(statement, arguments)
 
 
 def _position(reply: dict[str, Any]) -> Position:

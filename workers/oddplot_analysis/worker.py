@@ -1,8 +1,6 @@
 """A job brings one experiment's p-values up to date."""
 
-from sqlalchemy import Connection, func, select
-
-from oddplot.store import results
+from oddplot.store import chores, results
 from oddplot.store.database import snapshot, transaction
 from oddplot.store.errors import NotFound
 from oddplot.store.jobs import Job
@@ -22,8 +20,4 @@ def update_results(job: Job) -> None:
         results.save(db, changes.rows)
 
 
-def lapse_idle_observers(db: Connection) -> None:
-    db.execute(select(func.lapse_idle_observers()))
-
-
-app = worker_app("analysis", update_results, chores=[lapse_idle_observers])
+app = worker_app("analysis", update_results, chores=[chores.lapse_idle, chores.vacuum_coverage])

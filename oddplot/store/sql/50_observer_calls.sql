@@ -1,11 +1,13 @@
--- The two calls that the response service makes, one round trip each.
+-- The two calls that the response service makes.
 -- A reply has `refusal`, or else `experiment_id` and what `advance` returns.
 -- Planning costs more than running here, so plans are made once; and as that may be while the
--- tables are still empty, they are made to use the indexes.
+-- tables are still empty, they are made to use plain index scans, which also clear away the
+-- dead entries that they meet.
 
 -- Without `may_join`, the reply to a newcomer for whom there is room is null.
 create or replace function arrive(code text, newcomer json, may_join boolean) returns json
-language plpgsql set plan_cache_mode = force_generic_plan set enable_seqscan = off set jit = off
+language plpgsql set plan_cache_mode = force_generic_plan set jit = off
+set enable_seqscan = off set enable_bitmapscan = off
 as $$
 declare
     experiment text := (select id from experiments where code in (study_code, preview_code));
@@ -88,7 +90,8 @@ end $$;
 create or replace function respond(
     bearer text, trial_id uuid, picks int[], client_ms int, rating text, why text, measured jsonb
 ) returns json
-language plpgsql set plan_cache_mode = force_generic_plan set enable_seqscan = off set jit = off
+language plpgsql set plan_cache_mode = force_generic_plan set jit = off
+set enable_seqscan = off set enable_bitmapscan = off
 as $$
 declare
     who observers;

@@ -1,0 +1,100 @@
+"""Calls of SQL functions that share a round trip and a commit when they come at the same time.
+
+An experiment's calls take turns at its lock, which is held until the commit is on disk. One at a
+time, they could go no faster than the disk syncs.
+"""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import psycopg2
+from pydantic_core import from_json
+from sqlalchemy import Engine, create_engine
+
+from oddplot.store import database
+
+CONNECTIONS = 5
+
+
+@dataclass
+class _Call:
+    expression: str
+    arguments: tuple[object, ...]
+    woken: threading.Lock = field(default_factory=threading.Lock)
+    served: bool = False
+    reply: str | None = None
+
+
+_queues: dict[str, list[_Call]] = {}
+_queues_lock = threading.Lock()
+
+
+def call(lane: str, expression: str, *arguments: object) -> Any:
+    """The JSON that the expression gives, once committed. It must be safe to repeat.
+
+    A lane has one batch under way at a time, sent by the thread at the head of its queue. No
+    call waits for others to join it, and none waits behind another lane's.
+    """
+    mine = _Call(expression, arguments)
+    mine.woken.acquire()
+    with _queues_lock:
+        queue = _queues.setdefault(lane, [])
+        queue.append(mine)
+        at_head = len(queue) == 1
+    if not at_head:
+        mine.woken.acquire()
+    if not mine.served:
+        _serve(lane, queue)
+    # The fault may have been a neighbour's, or that of a connection from before a restart.
+    return from_json(mine.reply or _send([mine])[0])
+
+
+def _serve(lane: str, queue: list[_Call]) -> None:
+    batch = queue.copy()
+    try:
+        for waiting, reply in zip(batch, _send(batch), strict=True):
+            waiting.reply = reply
+    except Exception:
+        pass  # Each call is now sent alone, and meets its own error.
+    finally:
+        with _queues_lock:
+            del queue[: len(batch)]
+            if queue:
+                queue[0].woken.release()
+            else:
+                del _queues[lane]
+        for waiting in batch:
+            waiting.served = True
+            waiting.woken.release()
+
+
+def _send(batch: Sequence[_Call]) -> Sequence[str]:
+    statement = "select " + ", ".join(f"{waiting.expression}::text" for waiting in batch)
+    connection = _engine().raw_connection()
+    try:
+        cursor = connection.cursor()
+        cursor.execute(statement, [value for waiting in batch for value in waiting.arguments])
+        replies: Sequence[str] = cursor.fetchall()[0]
+        return replies
+    except (psycopg2.OperationalError, psycopg2.InterfaceError):
+        connection.invalidate()
+        _engine().dispose()
+        raise
+    finally:
+        connection.close()
+
+
+@cache
+def _engine() -> Engine:
+    """No BEGIN, COMMIT or ping: each would be one more round trip."""
+    return create_engine(
+        database.url(),
+        isolation_level="AUTOCOMMIT",
+        pool_size=CONNECTIONS,
+        max_overflow=0,
+        pool_reset_on_return=None,
+        connect_args={"connect_timeout": 3},
+    )

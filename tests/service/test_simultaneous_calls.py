@@ -1,0 +1,58 @@
+"""Calls that reach a service together share a commit, and must not share anything else."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from sqlalchemy import func, select, text
+
+from tests.support.waiting import eventually
+
+OBSERVERS = 8
+
+
+@pytest.fixture
+def observers(api):
+    study = api.open_study(2)
+    return [study.arrive(f"person-{number}") for number in range(OBSERVERS)]
+
+
+def sent_together(database, observers, meanwhile=lambda: None):
+    """Observer n picks panel n, while the experiment's lock makes the calls pile up."""
+    lock = (1, func.hashtext(observers[0].study.id))
+    waiting = text("select count(*) from pg_locks where locktype = 'advisory' and not granted")
+    with ThreadPoolExecutor(OBSERVERS) as pool:
+        database.execute(select(func.pg_advisory_lock(*lock)))
+        try:
+            replies = [pool.submit(o.send, [n]) for n, o in enumerate(observers, 1)]
+            eventually(lambda: database.scalar(waiting))
+            meanwhile()
+        finally:
+            database.execute(select(func.pg_advisory_unlock(*lock)))
+    return [reply.result() for reply in replies]
+
+
+def test_each_gets_its_own_reply_and_another_study_is_not_held_up(api, database, observers):
+    other = api.open_study()
+    replies = sent_together(database, observers, lambda: other.arrive("a").finish())
+
+    for number, reply in enumerate(replies):
+        assert reply.json()["trial"] == observers[0].study.arrive(f"person-{number}").trial
+    commits = text("""
+        select count(distinct r.xmin::text) from responses r join observers o on o.id = observer_id
+        where experiment_id = :id
+    """)
+    assert database.scalar(commits, {"id": observers[0].study.id}) < OBSERVERS
+
+
+def test_a_write_that_fails_takes_no_other_with_it(api, database, observers):
+    study = observers[0].study
+    database.execute(
+        text("alter table responses add constraint no_8 check (choice <> '{8}') not valid")
+    )
+    try:
+        replies = sent_together(database, observers, lambda: [study.get() for _ in range(10)])
+    finally:
+        database.execute(text("alter table responses drop constraint no_8"))
+
+    assert [reply.status_code for reply in replies] == [200] * 7 + [500]
+    assert sorted(int(row["choice"]) for row in study.responses()) == [1, 2, 3, 4, 5, 6, 7]
