@@ -12,7 +12,6 @@ import resource
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -27,6 +26,7 @@ from matplotlib.figure import Figure
 from statsmodels.nonparametric.smoothers_lowess import lowess
 
 from oddplot.lineups.generated import GeneratedLineup
+from oddplot.lineups.memory import TablesInMemory
 from oddplot.plots import Canvas, draw
 from oddplot.plots.base import Scene
 from oddplot.plots.marks import Cells, Lines, Mark, Points, Shapes
@@ -55,17 +55,6 @@ CASES: list[tuple[dict[str, Any], dict[str, Any]]] = [
     (PERMUTE, {"type": "bin2d", "x": "x", "y": "y"}),
     ({"type": "permute", "column": "up"}, {"type": "roc", "y": "up", "predictors": ["x", "group"]}),
 ]
-
-
-@dataclass(frozen=True)
-class OneTable:
-    frame: pd.DataFrame
-
-    def table(self, reference: str) -> pd.DataFrame:
-        return self.frame
-
-    def picture(self, reference: str) -> bytes:
-        raise KeyError(reference)
 
 
 def simulated(rows: int) -> pd.DataFrame:
@@ -196,7 +185,7 @@ def whole_lineups() -> None:
     ]:
         for rows in ROWS:
             frame = simulated(rows)
-            ours = milliseconds(partial(lineup(*case).draw, OneTable(frame), 1), 7)
+            ours = milliseconds(partial(lineup(*case).draw, TablesInMemory({"-": frame}), 1), 7)
             theirs = milliseconds(partial(plain, frame), 3)
             print(
                 f"| {name} | {rows:,} | {ours:.1f} | {theirs:.0f} | {theirs / ours:.1f}× "
@@ -206,7 +195,7 @@ def whole_lineups() -> None:
 
 def a_million_rows(nulls: dict[str, Any], plot: dict[str, Any]) -> tuple[float, float]:
     """Seconds, and the peak resident megabytes of the whole process."""
-    work = partial(lineup(nulls, plot).draw, OneTable(simulated(1_000_000)), 1)
+    work = partial(lineup(nulls, plot).draw, TablesInMemory({"-": simulated(1_000_000)}), 1)
     return milliseconds(work, 1) / 1000, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
