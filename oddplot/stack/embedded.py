@@ -60,6 +60,7 @@ class EmbeddedServers:
     def postgres(self, programs: Path) -> Program:
         if not self.cluster.exists():
             self._create_cluster(programs)
+        self._remove_stale_lock()
         settings = {
             "listen_addresses": "",
             "unix_socket_directories": self._link.readlink(),
@@ -95,6 +96,17 @@ class EmbeddedServers:
         }
         arguments = [part for name, value in settings.items() for part in (f"--{name}", value)]
         return Program("redis", [programs / "redis-server", *arguments], {"cwd": self._data_dir})
+
+    def _remove_stale_lock(self) -> None:
+        """PostgreSQL would take a zombie, or a stranger with its old id, for a living self."""
+        lock = self.cluster / "postmaster.pid"
+        try:
+            pid = int(lock.read_text().partition("\n")[0])
+            alive = b"postgres" in Path(f"/proc/{pid}/cmdline").read_bytes()
+        except (OSError, ValueError):
+            alive = False
+        if not alive:
+            lock.unlink(missing_ok=True)
 
     def _create_cluster(self, programs: Path) -> None:
         # Made aside and renamed, so that an interrupted first start leaves no half of a cluster.

@@ -14,7 +14,7 @@ SMALL = {"ODDPLOT_PROCESSES": "1"}
 
 
 def test_data_outlives_kill_9_and_a_backup_restores_all_of_it(tmp_path):
-    port, backup = free_port(), tmp_path / "backup.zip"
+    port, backup, live_backup = free_port(), tmp_path / "backup.zip", tmp_path / "live.zip"
 
     def contents(study):
         image = study.api.get(f"{study.path}/lineups/lineup-1/image").content
@@ -30,7 +30,7 @@ def test_data_outlives_kill_9_and_a_backup_restores_all_of_it(tmp_path):
         before = contents(study)
         second = oddplot("serve", "--port", free_port(), "--data-dir", tmp_path / "data")
         assert "another oddplot is serving" in second.stderr
-        assert oddplot("backup", backup, "--data-dir", tmp_path / "data").returncode == 0
+        assert oddplot("backup", live_backup, "--data-dir", tmp_path / "data").returncode == 0
         processes = descendants(stack.process.pid)
         stack.process.kill()
 
@@ -40,13 +40,21 @@ def test_data_outlives_kill_9_and_a_backup_restores_all_of_it(tmp_path):
     ):
         assert not any(map(is_running, processes))
         assert contents(Study(api, study.experiment)) == before
-        assert "already holds" in oddplot("restore", backup, "--data-dir", tmp_path / "data").stderr
+        refused = oddplot("restore", live_backup, "--data-dir", tmp_path / "data")
+        assert "already holds" in refused.stderr
         processes = descendants(stack.process.pid)
     assert stack.process.returncode == 0
     assert not any(map(is_running, processes))
 
+    # A killed PostgreSQL stays a zombie where nothing reaps orphans, as in some containers.
+    cluster = tmp_path / "data/postgres"
+    with subprocess.Popen(["true"], user=cluster.stat().st_uid) as zombie:
+        (cluster / "postmaster.pid").write_text(f"{zombie.pid}\n")
+        shutil.chown(cluster / "postmaster.pid", cluster.stat().st_uid)
+        assert oddplot("backup", backup, "--data-dir", tmp_path / "data").returncode == 0
+
     shutil.rmtree(tmp_path / "data")
-    assert oddplot("restore", backup, "--data-dir", tmp_path / "new").returncode == 0
+    assert oddplot("restore", live_backup, "--data-dir", tmp_path / "new").returncode == 0
     with (
         running_stack(tmp_path / "new", port, "other", SMALL) as stack,
         Researcher(stack.url, "k") as api,
