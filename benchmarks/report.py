@@ -20,7 +20,7 @@ TRUTH = Truth(lineup_sd=0.5, observer_sd=0.5, slope=0.4, slope_sd=0.1)
 
 
 def simulated_experiment(api: Client, lineups: int) -> str:
-    """Drawn, and answered by simulated observers."""
+    """Drawn, and answered by simulated observers, whose answers owe nothing to the images."""
     grid = {
         "name": "slope",
         "simulate": {"model": "slope", "effect": EFFECTS},
@@ -34,7 +34,8 @@ def simulated_experiment(api: Client, lineups: int) -> str:
     answers = pd.DataFrame(api.items(f"{path}/answers"))
     shown = answers.iloc[frame["lineup"].factorize()[0]].reset_index()
     # The simulation has the data in panel 1, so turn each lineup until that is so.
-    choice = (frame["choice"].str[0] + shown["data_panel"].str[0] - 2) % frame["panels"] + 1
+    picked, data = frame["choice"].map(min), shown["data_panel"].map(min)
+    choice = (picked + data - 2) % frame["panels"] + 1
     file = frame[["observer", "seconds"]].assign(lineup=shown["lineup"], choice=choice)
     api.call("POST", f"{path}/responses", content=file.to_csv(index=False))
     api.current_results(experiment)

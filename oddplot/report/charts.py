@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, logit
 
-from oddplot.layout import Layout, Rectangle
 from oddplot.report.wording import number, percent
 from oddplot.stats.models.curves import PowerCurve
 from oddplot.stats.models.skill import SkillModel
@@ -111,22 +110,3 @@ def skill_curves(model: SkillModel, panels: int) -> SkillCurves:
     slopes = [observer.slope for observer in model.observers]
     shown = np.quantile(slopes, np.linspace(0, 1, SKILL_CURVES), method="nearest")
     return SkillCurves(axis, curve(model.slope), [curve(slope) for slope in np.unique(shown)])
-
-
-def blank_layout(panels: int) -> Layout:
-    """A grid for a lineup whose image is not at hand."""
-    columns, width, height, gap = math.ceil(math.sqrt(panels)), 190, 120, 10
-    places = [divmod(panel, columns) for panel in range(panels)]
-    return Layout(
-        width=gap + columns * (width + gap),
-        height=gap + (places[-1][0] + 1) * (height + gap),
-        rectangles=[
-            Rectangle(
-                x=gap + column * (width + gap),
-                y=gap + row * (height + gap),
-                width=width,
-                height=height,
-            )
-            for row, column in places
-        ],
-    )

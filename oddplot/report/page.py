@@ -9,11 +9,12 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from oddplot.report import charts, wording
+from oddplot.report import charts, overlay, wording
 from oddplot.report.contents import Report
 from oddplot.report.methods import methods
 from oddplot.stats.models.conduct import Mention
 from oddplot.stats.models.screening import ObserverQuality, Rule
+from oddplot.stats.models.summary import Models
 
 MAX_OBSERVERS_LISTED = 2000
 
@@ -37,7 +38,8 @@ def render(report: Report) -> str:
                 for method in wording.METHOD_NAMES
                 if any(result.p_values[method] is not None for result in results)
             ],
-            blank_layouts={m: charts.blank_layout(m) for m in {r.panels for r in results}},
+            blank_sizes={r.panels for r in results if r.name not in report.pictures},
+            has_models=bool(models and _has_a_model(models)),
             observers=observers[:MAX_OBSERVERS_LISTED],
             skills={skill.observer: skill for skill in skills},
             declared_rules=_declared_rules(report),
@@ -46,8 +48,14 @@ def render(report: Report) -> str:
     )
 
 
-def _most_flags_first(observer: ObserverQuality) -> int:
-    return -len(observer.flags)
+def _most_flags_first(observer: ObserverQuality) -> tuple[int, int]:
+    """Then shorter names first, so that o2 comes before o10."""
+    return -len(observer.flags), len(observer.observer)
+
+
+def _has_a_model(models: Models) -> bool:
+    statuses = {models.designs.status, models.skill.status}
+    return bool(models.power_curves) or statuses != {"not_applicable"}
 
 
 def _declared_rules(report: Report) -> list[Rule]:
@@ -94,6 +102,7 @@ def _environment() -> Environment:
     script_digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     environment.globals.update(
         charts=charts,
+        overlay=overlay,
         wording=wording,
         style=Markup(style),
         script=Markup(script),

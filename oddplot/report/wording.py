@@ -111,7 +111,7 @@ def verdict(result: LineupResult) -> str:
     if result.p_value is None:
         return f"There is no verdict, as the {result.method} p-value does not apply to this lineup."
     picks = f"The data drew {number(result.picks)} of {counted(result.evaluations, 'pick')}"
-    test = f"p = {p_value(result.p_value)}, level {number(result.level)}"
+    test = f"p\xa0=\xa0{p_value(result.p_value)}, level\xa0{number(result.level)}"
     if result.significant:
         return (
             f"{picks}, more than chance readily explains ({test}): it looks different from what"

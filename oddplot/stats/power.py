@@ -13,8 +13,8 @@ from oddplot.stats.settings import Method
 
 # Simulated lineups behind each power that depends on the null panels: its standard error is 0.003.
 SIMULATIONS = 20_000
-# How evenly wrong picks spread over the null panels, as a Dirichlet α. The public studies with one
-# data panel give 0.41 (Majumder et al.), 0.45 (Li et al.) and 0.46 (Robinson et al.).
+# How evenly wrong picks spread over the nulls, as a Dirichlet α. Public studies with one pick
+# an answer give 0.43 (Majumder et al., experiment 1) and 0.50 (Robinson et al.).
 NULL_PANELS_ALPHA = 0.4
 
 

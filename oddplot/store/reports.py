@@ -20,7 +20,7 @@ from oddplot.store.schema.experiments import images, lineups
 
 MAX_EMBEDDED_BYTES = 48 * 2**20
 RELOAD_SECONDS = 30
-RELOAD_SECONDS_WHILE_FITTING = 3
+RELOAD_SECONDS_UNTIL_FITTED = 3
 
 Image = Row[*tuple[Any, ...]]
 
@@ -43,8 +43,8 @@ def live(db: Connection, experiment_id: str, fitted: FittedModels) -> Report:
     )
     running = report.fieldwork and report.fieldwork.state not in ("closed", "failed")
     seconds = RELOAD_SECONDS if running or report.notices else None
-    if not fitted.up_to_date and not fitted.error:
-        seconds = RELOAD_SECONDS_WHILE_FITTING
+    if not (fitted.models or fitted.error):
+        seconds = RELOAD_SECONDS_UNTIL_FITTED
     return replace(report, live=True, reload_seconds=seconds)
 
 

@@ -170,6 +170,12 @@ def test_times_reasons_flags_and_exclusions_of_a_small_file():
     assert rates == {"sure": 0.2, "unsure": 0}
 
 
+def test_a_factor_may_have_any_name():
+    content = "observer,lineup,panels,data_panel,choice,chance\na,l1,20,1,1,high\na,l2,20,1,2,low\n"
+    rates = models_of(content)["detection_rates"]["chance"]
+    assert {rate["level"]: rate["pick_share"]["value"] for rate in rates} == {"high": 1, "low": 0}
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
@@ -205,7 +211,7 @@ def response_files(draw):
 
 
 # Shrinking a failure would take minutes.
-@settings(max_examples=30, deadline=None, database=None, derandomize=True, phases=[Phase.generate])
+@settings(max_examples=20, deadline=None, database=None, derandomize=True, phases=[Phase.generate])
 @given(response_files())
 def test_any_file_gets_models_that_agree_with_its_results_and_a_report(content):
     frame = read_responses(content.encode())

@@ -108,6 +108,7 @@ def test_many_lineups_are_paged_searched_and_linked(browser, tmp_path):
 
 def test_a_running_study_shows_coverage_and_drop_outs_and_no_verdict(api):
     study = api.open_study(2, idle_minutes=0.002, simulated=True)
+    assert study.get("/models", wait=60)["models"]["observers"] == []
     assert "No lineup has a verdict yet" in api.get(f"{study.path}/report").text
     study.arrive("stays").finish()
     study.arrive("leaves").judge()

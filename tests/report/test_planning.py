@@ -82,11 +82,17 @@ def test_the_k_needed_is_the_smallest_with_that_power(method):
 
 
 def test_the_command_counts_observers_and_cost():
-    options = (
-        "--detection-rate=0.5 --evaluations-per-lineup=21 --lineups=9 --checks-per-observer=1"
-        " --excluded-share=0.3 --seconds-per-lineup=30 --setup-minutes=1 --hourly-pay=12"
-        " --platform-fee=0.5"
-    ).split()
+    options = [
+        "--detection-rate=0.5",
+        "--evaluations-per-lineup=21",
+        "--lineups=9",
+        "--checks-per-observer=1",
+        "--excluded-share=0.3",
+        "--seconds-per-lineup=30",
+        "--setup-minutes=1",
+        "--hourly-pay=12",
+        "--platform-fee=0.5",
+    ]
     plan = json.loads(run_plan(*options, "--format=json").stdout)
     assert (plan["observers"], plan["minutes_per_observer"]) == (30, 6)
     assert (plan["pay_per_observer"], plan["cost"]) == (1.2, 54)

@@ -12,6 +12,7 @@ from oddplot.stats.columns import factor_text
 COVERAGE = 0.95
 # With fewer observers than this, nothing can be said of how observers vary.
 MIN_OBSERVERS = 5
+_YES = {"1", "true", "yes"}
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.intp]
@@ -72,6 +73,3 @@ def flagged(responses: pd.DataFrame, column: str) -> NDArray[np.bool_]:
         return np.zeros(len(responses), bool)
     codes, levels = labels(responses[column].astype(object))
     return np.isin(codes, [i for i, name in enumerate(levels) if name.lower() in _YES])
-
-
-_YES = {"1", "true", "yes"}

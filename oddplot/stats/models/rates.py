@@ -36,15 +36,15 @@ class DetectionRate(BaseModel, use_attribute_docstrings=True):
 
 
 def detection_rates(
-    answers: pd.DataFrame, by: Sequence[str | None], seed: int = 0
+    answers: pd.DataFrame, by: Sequence[pd.Series], seed: int = 0
 ) -> list[list[DetectionRate]]:
-    """For each column in `by`, the rates at its levels; None stands for all answers together.
+    """The rates of all answers together, and then at the levels of each of `by`.
 
     `answers` are scored. One person's answers are alike, so a resample draws whole observers:
     the intervals hold for these lineups and a new crowd.
     """
     if answers.empty:
-        return [[] for _ in by]
+        return [[] for _ in range(1 + len(by))]
     observers = labels(answers["observer"])[0]
     lineups = pd.factorize(answers["lineup"])[0]
     scores = [answers["pick_share"].to_numpy(), answers["visual_power"].to_numpy()]
@@ -52,7 +52,7 @@ def detection_rates(
         del scores[1]
 
     everything = np.zeros(len(answers), np.intp), ["all"]
-    factors = [labels(answers[column]) if column else everything for column in by]
+    factors = [everything, *(labels(levels.loc[answers.index]) for levels in by)]
     tallies = [_Tally(codes, len(names), observers, scores) for codes, names in factors]
     _resample(tallies, observers.max() + 1, np.random.default_rng(seed))
 

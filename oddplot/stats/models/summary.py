@@ -57,7 +57,7 @@ def fit_models(
         result.stopped_early for result in results
     )
     by = _groupings(frame, also_by)
-    overall, *rates = detection_rates(answers, [None, *by.values()])
+    overall, *rates = detection_rates(answers, [frame[column] for column in by.values()])
     timing, timing_by_lineup = conduct.timing(evaluations)
     return Models(
         stopped_early=stopped_early,
