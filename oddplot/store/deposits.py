@@ -81,7 +81,7 @@ def _files(db: Connection, experiment_id: str, fitted: FittedModels) -> Iterator
     typed = {columns.PERSONAL + asked["name"] for asked in questions if not asked["options"]}
     responses = exports.response_rows(db, experiment_id)
     kept = {name: column for name, column in responses.columns.items() if name not in typed}
-    yield "responses.csv", write_csv(replace(responses, columns=kept).read(db))
+    yield "responses.csv", write_csv(replace(responses, columns=kept, parts=()).read(db))
 
     yield from _definition_and_inputs(db, definition)
     yield from _images(db, experiment_id)

@@ -1,6 +1,6 @@
 """An experiment's responses and results as tidy tables."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -23,6 +23,8 @@ from oddplot.stats.settings import AnalysisSettings
 from oddplot.store import experiments, results
 from oddplot.store.tidy import SQL_TYPES, Column, Tidy, from_arrow
 
+RESPONSES_PER_SNAPSHOT = 20_000
+
 _VIEW_TYPES: dict[str, sa.types.TypeEngine[Any]] = {
     **dict.fromkeys(("panels", "turn", "detected", "picks_made", "trial", "reloads"), sa.Integer()),
     **dict.fromkeys(("seconds", "server_seconds"), sa.Double()),
@@ -39,7 +41,7 @@ _VIEW = sa.table(
     schema="analytics",
 )
 _LINEUPS = sa.text("""
-    select l.id, l.factors, l.facts, l.fresh_nulls, c.wanted,
+    select l.id, l.factors, l.facts, l.fresh_nulls, c.wanted, c.held,
         concat_ws(';',
             case when l.k_raised then 'k_raised' end,
             case when x.turn <= c.wanted and x.turn <= coalesce(c.stopped_after, c.wanted)
@@ -95,7 +97,18 @@ def response_rows(db: sa.Connection, experiment_id: str) -> Tidy:
         | measured
         | personal
         | {name: lineup[name] for name in rules},
+        [view.lineup_id.between(first, last) for first, last in _runs(lineups)],
     )
+
+
+def _runs(lineups: Sequence[sa.Row[*tuple[Any, ...]]]) -> Iterator[tuple[int, int]]:
+    """The first and last ids of runs of whole lineups, each with about a snapshot's responses."""
+    first, responses = 0, 0
+    for row in lineups:
+        responses += row.held
+        if responses >= RESPONSES_PER_SNAPSHOT or row is lineups[-1]:
+            yield first, row.id
+            first, responses = row.id + 1, 0
 
 
 def response_frame(db: sa.Connection, experiment_id: str) -> pd.DataFrame:

@@ -64,6 +64,11 @@ class Tidy:
     """The rows and their order."""
     columns: Mapping[str, Column]
     """Names are users' text, so they stay here and never reach SQL."""
+    parts: Sequence[Column] = ()
+    """Conditions that divide the rows, in order, for `read` to take each in a snapshot of its own.
+
+    While a snapshot is open, no dead row can be cleared out of the observers' way.
+    """
 
     def where(self, conditions: Sequence[str]) -> Self:
         """Keep the rows that meet each `COLUMN=VALUE`, or !=, <, <=, >, >=.
@@ -115,12 +120,14 @@ class Tidy:
 
         They wait in a temporary file, so that a slow download holds no database connection.
         """
-        query = self._query().compile(db)
+        query = self._query()
         spool = tempfile.TemporaryFile()  # noqa: SIM115
         try:
-            cursor: Any = db.connection.cursor()
-            rows = cursor.mogrify(str(query), query.params)
-            cursor.copy_expert(b"copy (%b) to stdout (format csv, header)" % rows, spool)
+            spool.write(f"{','.join(query.selected_columns.keys())}\n".encode())
+            for number, part in enumerate(self.parts or [sa.true()]):
+                if number:
+                    db.connection.rollback()
+                _copy(db, query.where(part), spool)
             spool.seek(0)
         except BaseException:
             spool.close()
@@ -155,6 +162,13 @@ def _value(name: str, column: Column, text: str) -> Column:
         return sa.literal(adapter.validate_python(text), column.type)
     except (ValidationError, OverflowError):
         raise InputError(f"{name} takes {expected}, not {text!r}", "where") from None
+
+
+def _copy(db: sa.Connection, query: sa.Select[*tuple[Any, ...]], file: IO[bytes]) -> None:
+    compiled = query.compile(db)
+    cursor: Any = db.connection.cursor()
+    rows = cursor.mogrify(str(compiled), compiled.params)
+    cursor.copy_expert(b"copy (%b) to stdout (format csv)" % rows, file)
 
 
 def _batches(spool: IO[bytes], kinds: Mapping[str, pa.DataType]) -> Iterator[pa.RecordBatch]:

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet
 
-from oddplot.tables.spreadsheet import guard
+from oddplot.tables.spreadsheet import FORMULA_START, guard
 
 
 def write_csv(table: pa.RecordBatchReader) -> Iterator[bytes]:
@@ -68,7 +68,10 @@ def _csv_values(cells: pa.Array) -> pa.Array:
     if pa.types.is_boolean(cells.type):
         # R reads Arrow's own `true` as text.
         return pc.if_else(cells, "TRUE", "FALSE")
-    return _each_text(cells, guard) if pa.types.is_string(cells.type) else cells
+    if not pa.types.is_string(cells.type):
+        return cells
+    risky = pc.match_substring_regex(cells.unique(), f"^{FORMULA_START}")
+    return _each_text(cells, guard) if risky.true_count else cells
 
 
 def _json_values(cells: pa.Array) -> pa.Array:

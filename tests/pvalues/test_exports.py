@@ -11,7 +11,7 @@ from sqlalchemy import text
 from oddplot.stats.response_table import analyze_table
 from oddplot.store import exports
 from oddplot.store.migrate import migrate_within
-from oddplot.tables.writers import FORMATS
+from oddplot.tables.writers import FORMATS, write_csv
 from tests.support.analysis import analyzed
 
 REASONS = ['two\r\nlines, "quoted"', "lone\rreturn\\.", "=HYPERLINK(A1)", "naïve 😀\u2028x"]
@@ -209,3 +209,16 @@ def test_an_owner_who_cannot_create_roles_can_still_migrate(database):
     finally:
         database.execute(text("drop database modest with (force)"))
         database.execute(text("drop role modest"))
+
+
+def test_an_export_read_in_parts_is_the_same_file(api, database, monkeypatch):
+    study = api.open_study(5)
+    for observer in "abc":
+        study.arrive(observer).finish()
+    monkeypatch.setattr(exports, "RESPONSES_PER_SNAPSHOT", 4)
+    rows = exports.response_rows(database, study.id)
+
+    assert len(rows.parts) == 3
+    assert (
+        b"".join(write_csv(rows.read(database))) == api.get(f"{study.path}/responses.csv").content
+    )

@@ -15,12 +15,13 @@ select l.experiment_id, l.name as lineup, l.role, l.panels, l.data_key, l.fresh_
 from lineups l join coverage c on c.lineup_id = l.id;
 
 create or replace view analytics.observers as
-select experiment_id, 'o' || id as observer, standing, excluded_reason is not null as excluded_by_hand,
-    outcome, lapsed as dropped_out, consent_version, personal_answers, arrived_at, finished_at
+select experiment_id, pseudonym(id) as observer, standing,
+    excluded_reason is not null as excluded_by_hand, outcome, lapsed as dropped_out,
+    consent_version, personal_answers, arrived_at, finished_at
 from observers where not preview;
 
 create or replace view analytics.responses as
-select l.experiment_id, 'o' || r.observer_id as observer, l.name as lineup, l.panels,
+select l.experiment_id, pseudonym(r.observer_id) as observer, l.name as lineup, l.panels,
     array_to_string(i.data_panels, ';') as data_panel, array_to_string(r.choice, ';') as choice,
     r.response_ms / 1000::float as seconds, r.confidence, r.reason, r.status, r.turn,
     case
@@ -28,15 +29,18 @@ select l.experiment_id, 'o' || r.observer_id as observer, l.name as lineup, l.pa
         when r.excluded_reason is not null then 'by_hand'
     end as exclusion,
     case when i.data_panels <> '{}' then (r.choice && i.data_panels)::int end as detected,
-    cardinality(r.choice) as picks_made, l.role, l.data_key, t.number as trial, t.issued_at,
-    r.received_at, date_part('epoch', r.received_at - t.issued_at) as server_seconds, t.reloads,
+    cardinality(r.choice) as picks_made, l.role, l.data_key, r.number as trial, r.issued_at,
+    r.received_at, date_part('epoch', r.received_at - r.issued_at) as server_seconds, r.reloads,
     o.consent_version, r.measurements, o.personal_answers, l.id as lineup_id, r.id as response_id
 from lineups l
 -- `offset 0` keeps the ranking to one lineup at a time, so a filter on lineups is quick.
-cross join lateral (select * from ranked_responses where lineup_id = l.id offset 0) r
--- These always match. As left joins, they are skipped by a query that does not use them.
-left join trials t on (t.lineup_id, t.observer_id) = (l.id, r.observer_id)
-left join images i on (i.lineup_id, i.variant) = (l.id, t.variant)
+-- The left joins always match; as such, they are skipped by a query that does not use them.
+cross join lateral (
+    select r.*, t.variant, t.number, t.issued_at, t.reloads
+    from ranked_responses r left join trials t using (lineup_id, observer_id)
+    where r.lineup_id = l.id offset 0
+) r
+left join images i on (i.lineup_id, i.variant) = (l.id, r.variant)
 left join observers o on o.id = r.observer_id;
 
 create or replace view analytics.results as
