@@ -36,10 +36,11 @@ atexit.register(lambda: print(peak(), file=sys.stderr))
 """
 ANALYZE = "from oddplot.cli import main; main(['analyze', sys.argv[1], '--format=json'])"
 EXPORT = """
-from oddplot.store import database, exports
+from oddplot.store import database, exports, tidy
 from oddplot.tables.writers import FORMATS
 with database.snapshot() as db:
-    rows = exports.response_rows(db, sys.argv[1]).where(sys.argv[3:]).read(db)
+    parts = exports.response_parts(db, sys.argv[1])
+    rows = tidy.read(db, (part.where(sys.argv[3:]) for part in parts))
 sys.stdout.buffer.writelines(FORMATS[sys.argv[2]].write(rows))
 """
 EXPORT_WITH_PANDAS = """

@@ -1,5 +1,6 @@
 """Where the two services meet: in one API reference, and behind one port."""
 
+import sys
 from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
@@ -20,6 +21,8 @@ def researcher_api() -> OpenAPI:
 
 
 def both_services() -> WSGIApplication:
+    # An observer's request waits this long, several times over, behind a researcher's long one.
+    sys.setswitchinterval(0.001)
     researchers, observers = researcher_api(), oddplot_responses.app.create_app()
 
     def route(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

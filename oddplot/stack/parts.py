@@ -1,6 +1,7 @@
 """How each of oddplot's own parts runs. `oddplot run` and `oddplot serve` both come here."""
 
 import contextlib
+import gc
 import importlib
 import os
 import pkgutil
@@ -55,6 +56,8 @@ def run_service(factory: str, host: str, port: int, processes: int) -> None:
 def _load_service(factory: str) -> WSGIApplication:
     die_with_parent()
     app: WSGIApplication = pkgutil.resolve_name(factory)()
+    # A full collection would walk all that the imports made, and hold every request meanwhile.
+    gc.freeze()
     return app
 
 

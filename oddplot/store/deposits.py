@@ -14,7 +14,7 @@ from sqlalchemy import Connection, select, text
 from oddplot.definition.references import map_datasets
 from oddplot.report.page import render
 from oddplot.stats import columns
-from oddplot.store import creation, exports, pictures, reports
+from oddplot.store import creation, exports, pictures, reports, tidy
 from oddplot.store.models import FittedModels
 from oddplot.store.schema.inputs import datasets
 from oddplot.tables.writers import write_csv
@@ -74,14 +74,14 @@ def _files(db: Connection, experiment_id: str, fitted: FittedModels) -> Iterator
     yield "README.txt", [README.format(version=version("oddplot")).encode()]
     yield "report.html", [render(reports.linked(db, experiment_id, fitted, _image_path)).encode()]
     yield "models.json", [fitted.model_dump_json().encode()]
-    yield "results.csv", write_csv(exports.result_rows(db, experiment_id).read(db))
+    yield "results.csv", write_csv(tidy.read(db, [exports.result_rows(db, experiment_id)]))
 
     # Someone may have typed their name or their platform's id.
     questions = definition["page"]["questions"]
     typed = {columns.PERSONAL + asked["name"] for asked in questions if not asked["options"]}
     responses = exports.response_rows(db, experiment_id)
     kept = {name: column for name, column in responses.columns.items() if name not in typed}
-    yield "responses.csv", write_csv(replace(responses, columns=kept, parts=()).read(db))
+    yield "responses.csv", write_csv(tidy.read(db, [replace(responses, columns=kept)]))
 
     yield from _definition_and_inputs(db, definition)
     yield from _images(db, experiment_id)

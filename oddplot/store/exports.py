@@ -1,5 +1,6 @@
 """An experiment's responses and results as tidy tables."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -21,10 +22,11 @@ from oddplot.stats.export_columns import (
 from oddplot.stats.lineup import Facts
 from oddplot.stats.settings import AnalysisSettings
 from oddplot.store import experiments, results
-from oddplot.store.tidy import SQL_TYPES, Column, Tidy, from_arrow
+from oddplot.store.tidy import SQL_TYPES, Column, Tidy, from_arrow, read
 
-RESPONSES_PER_SNAPSHOT = 20_000
+RESPONSES_PER_PART = 20_000
 
+_Row = sa.Row[*tuple[Any, ...]]
 _VIEW_TYPES: dict[str, sa.types.TypeEngine[Any]] = {
     **dict.fromkeys(("panels", "turn", "detected", "picks_made", "trial", "reloads"), sa.Integer()),
     **dict.fromkeys(("seconds", "server_seconds"), sa.Double()),
@@ -56,8 +58,28 @@ _LINEUPS = sa.text("""
 
 def response_rows(db: sa.Connection, experiment_id: str) -> Tidy:
     """Every response but previews, by lineup and then by arrival."""
+    [whole] = response_parts(db, experiment_id, math.inf)
+    return whole
+
+
+def response_parts(
+    db: sa.Connection, experiment_id: str, size: float = RESPONSES_PER_PART
+) -> Iterator[Tidy]:
+    """The same rows in runs of whole lineups, each with about `size` responses."""
     experiment = experiments.stored(db, experiment_id)
     lineups = db.execute(_LINEUPS, {"experiment": experiment_id}).all()
+    described, rules = _lineup_columns(experiment, lineups)
+    start, responses = 0, 0
+    for end, lineup in enumerate(lineups, 1):
+        responses += lineup.held
+        if responses >= size or end == len(lineups):
+            ids = [row.id for row in lineups[start:end]]
+            yield _responses(experiment, ids, described[start:end], rules[start:end])
+            start, responses = end, 0
+
+
+def _lineup_columns(experiment: _Row, lineups: Sequence[_Row]) -> tuple[pa.Table, pa.Table]:
+    """What describes each lineup, and the rules by which it is analysed."""
     factors, facts = [row.factors for row in lineups], [Facts(**row.facts) for row in lineups]
     described = describing_columns(factors, facts, columns.FIXED)
     rules = {
@@ -71,14 +93,18 @@ def response_rows(db: sa.Connection, experiment_id: str) -> Tidy:
     for name, field in columns.SETTINGS.items():
         setting = experiment.study["analysis"][field]
         rules[name] = pa.array([setting] * len(lineups), arrow_type(schemas[field]))
-    # No factor's name is empty.
-    by_lineup, lineup = from_arrow(pa.table({"": [row.id for row in lineups]} | described | rules))
+    return pa.table(described), pa.table(rules)
 
+
+def _responses(experiment: _Row, ids: list[int], described: pa.Table, rules: pa.Table) -> Tidy:
+    named = {name: table[name] for table in (described, rules) for name in table.column_names}
+    # No factor's name is empty.
+    by_lineup, lineup = from_arrow(pa.table({"": ids} | named))
     view = _VIEW.c
     source = (
         sa.select()
         .select_from(_VIEW.join(by_lineup, lineup[""] == view.lineup_id))
-        .where(view.experiment_id == experiment_id)
+        .where(view.experiment_id == experiment.id, view.lineup_id.between(ids[0], ids[-1]))
         .order_by(by_lineup.c.position, view.response_id)
     )
     measured = {
@@ -92,28 +118,17 @@ def response_rows(db: sa.Connection, experiment_id: str) -> Tidy:
     return Tidy(
         source,
         {name: view[name] for name in (*columns.ANSWER, *columns.STANDING)}
-        | {name: lineup[name] for name in described}
+        | {name: lineup[name] for name in described.column_names}
         | {name: view[name] for name in columns.TRIAL}
         | measured
         | personal
-        | {name: lineup[name] for name in rules},
-        [view.lineup_id.between(first, last) for first, last in _runs(lineups)],
+        | {name: lineup[name] for name in rules.column_names},
     )
-
-
-def _runs(lineups: Sequence[sa.Row[*tuple[Any, ...]]]) -> Iterator[tuple[int, int]]:
-    """The first and last ids of runs of whole lineups, each with about a snapshot's responses."""
-    first, responses = 0, 0
-    for row in lineups:
-        responses += row.held
-        if responses >= RESPONSES_PER_SNAPSHOT or row is lineups[-1]:
-            yield first, row.id
-            first, responses = row.id + 1, 0
 
 
 def response_frame(db: sa.Connection, experiment_id: str) -> pd.DataFrame:
     """The responses as `read_responses` would give them from the export."""
-    frame: pd.DataFrame = response_rows(db, experiment_id).read(db).read_pandas()
+    frame: pd.DataFrame = read(db, response_parts(db, experiment_id)).read_pandas()
     for name in ("data_panel", "choice"):
         codes, texts = frame[name].factorize()
         picks = [tuple(sorted(map(int, text.split(";")))) if text else () for text in texts]

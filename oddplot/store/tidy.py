@@ -4,7 +4,7 @@ import operator
 import re
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import IO, Annotated, Any, Self
@@ -64,11 +64,6 @@ class Tidy:
     """The rows and their order."""
     columns: Mapping[str, Column]
     """Names are users' text, so they stay here and never reach SQL."""
-    parts: Sequence[Column] = ()
-    """Conditions that divide the rows, in order, for `read` to take each in a snapshot of its own.
-
-    While a snapshot is open, no dead row can be cleared out of the observers' way.
-    """
 
     def where(self, conditions: Sequence[str]) -> Self:
         """Keep the rows that meet each `COLUMN=VALUE`, or !=, <, <=, >, >=.
@@ -115,25 +110,11 @@ class Tidy:
             next_offset=end if end < total else None,
         )
 
-    def read(self, db: sa.Connection) -> pa.RecordBatchReader:
-        """All rows, in constant memory.
-
-        They wait in a temporary file, so that a slow download holds no database connection.
-        """
-        query = self._query()
-        spool = tempfile.TemporaryFile()  # noqa: SIM115
-        try:
-            spool.write(f"{','.join(query.selected_columns.keys())}\n".encode())
-            for number, part in enumerate(self.parts or [sa.true()]):
-                if number:
-                    db.connection.rollback()
-                _copy(db, query.where(part), spool)
-            spool.seek(0)
-        except BaseException:
-            spool.close()
-            raise
-        kinds = [(name, _ARROW_TYPES[c.type.python_type]) for name, c in self.columns.items()]
-        return pa.RecordBatchReader.from_batches(pa.schema(kinds), _batches(spool, dict(kinds)))
+    def copy(self, db: sa.Connection, file: IO[bytes], *, header: bool) -> None:
+        query = self._query().compile(db)
+        cursor: Any = db.connection.cursor()
+        rows = cursor.mogrify(str(query), query.params)
+        cursor.copy_expert(b"copy (%b) to stdout (format csv, header %d)" % (rows, header), file)
 
     def _query(self) -> sa.Select[*tuple[Any, ...]]:
         numbered = (column.label(f"c{n}") for n, column in enumerate(self.columns.values()))
@@ -141,6 +122,26 @@ class Tidy:
 
     def _unknown(self, fault: str, field: str) -> InputError:
         return InputError(f"{fault}; the columns are {', '.join(self.columns)}", field)
+
+
+def read(db: sa.Connection, parts: Iterable[Tidy]) -> pa.RecordBatchReader:
+    """All rows of one table's parts, in constant memory.
+
+    They wait in a temporary file, so that a slow download holds no database connection. Each
+    further part has a new snapshot: while one is open, dead rows pile up in the observers' way.
+    """
+    spool = tempfile.TemporaryFile()  # noqa: SIM115
+    try:
+        for number, part in enumerate(parts):
+            if number:
+                db.connection.rollback()
+            part.copy(db, spool, header=not number)
+        spool.seek(0)
+    except BaseException:
+        spool.close()
+        raise
+    kinds = [(name, _ARROW_TYPES[c.type.python_type]) for name, c in part.columns.items()]
+    return pa.RecordBatchReader.from_batches(pa.schema(kinds), _batches(spool, dict(kinds)))
 
 
 def from_arrow(table: pa.Table) -> tuple[sa.FromClause, dict[str, Column]]:
@@ -162,13 +163,6 @@ def _value(name: str, column: Column, text: str) -> Column:
         return sa.literal(adapter.validate_python(text), column.type)
     except (ValidationError, OverflowError):
         raise InputError(f"{name} takes {expected}, not {text!r}", "where") from None
-
-
-def _copy(db: sa.Connection, query: sa.Select[*tuple[Any, ...]], file: IO[bytes]) -> None:
-    compiled = query.compile(db)
-    cursor: Any = db.connection.cursor()
-    rows = cursor.mogrify(str(compiled), compiled.params)
-    cursor.copy_expert(b"copy (%b) to stdout (format csv)" % rows, file)
 
 
 def _batches(spool: IO[bytes], kinds: Mapping[str, pa.DataType]) -> Iterator[pa.RecordBatch]:

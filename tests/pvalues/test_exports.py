@@ -9,7 +9,7 @@ import sqlalchemy
 from sqlalchemy import text
 
 from oddplot.stats.response_table import analyze_table
-from oddplot.store import exports
+from oddplot.store import exports, tidy
 from oddplot.store.migrate import migrate_within
 from oddplot.tables.writers import FORMATS, write_csv
 from tests.support.analysis import analyzed
@@ -211,14 +211,12 @@ def test_an_owner_who_cannot_create_roles_can_still_migrate(database):
         database.execute(text("drop role modest"))
 
 
-def test_an_export_read_in_parts_is_the_same_file(api, database, monkeypatch):
+def test_an_export_read_in_parts_is_the_same_file(api, database):
     study = api.open_study(5)
     for observer in "abc":
         study.arrive(observer).finish()
-    monkeypatch.setattr(exports, "RESPONSES_PER_SNAPSHOT", 4)
-    rows = exports.response_rows(database, study.id)
+    parts = list(exports.response_parts(database, study.id, size=4))
 
-    assert len(rows.parts) == 3
-    assert (
-        b"".join(write_csv(rows.read(database))) == api.get(f"{study.path}/responses.csv").content
-    )
+    assert len(parts) == 3
+    whole = api.get(f"{study.path}/responses.csv").content
+    assert b"".join(write_csv(tidy.read(database, parts))) == whole

@@ -1,6 +1,6 @@
 """Responses and results as tidy tables: paged, grouped, or whole as a file."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Annotated
 
 from flask import Response
@@ -11,7 +11,7 @@ from oddplot.spec import Label, Spec, Text
 from oddplot.store import exports
 from oddplot.store.database import snapshot
 from oddplot.store.paging import Page, Paging
-from oddplot.store.tidy import Column, Tidy, TidyRow
+from oddplot.store.tidy import Column, Tidy, TidyRow, read
 from oddplot.tables.writers import FORMATS
 from oddplot.web.app import blueprint
 from oddplot.web.bodies import reply
@@ -73,7 +73,9 @@ def _groups(
         return reply(rows.grouped(query.by, measures(rows)).page(db, query))
 
 
-def _offer_file(table: str, rows_of: Rows, extension: str) -> None:
+def _offer_file(
+    table: str, parts_of: Callable[[Connection, str], Iterable[Tidy]], extension: str
+) -> None:
     media_type, write = FORMATS[extension]
 
     @api.get(
@@ -85,11 +87,11 @@ def _offer_file(table: str, rows_of: Rows, extension: str) -> None:
     )
     def export(path: ExperimentPath, query: RowFilter) -> Response:
         with snapshot() as db:
-            rows = rows_of(db, path.id).where(query.where).read(db)
+            rows = read(db, (part.where(query.where) for part in parts_of(db, path.id)))
         download = {"Content-Disposition": f'attachment; filename="{table}-{path.id}.{extension}"'}
         return Response(write(rows), mimetype=media_type, headers=download)
 
 
 for _extension in FORMATS:
-    _offer_file("responses", exports.response_rows, _extension)
-    _offer_file("results", exports.result_rows, _extension)
+    _offer_file("responses", exports.response_parts, _extension)
+    _offer_file("results", lambda db, id: [exports.result_rows(db, id)], _extension)
