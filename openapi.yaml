@@ -609,231 +609,6 @@ paths:
       deprecated: false
       security:
       - key: []
-  /v1/experiments/{id}/responses:
-    post:
-      tags:
-      - imported responses
-      summary: 'Import responses collected elsewhere: all of them or none. Safe to repeat.'
-      operationId: import_responses
-      parameters:
-      - name: id
-        in: path
-        required: true
-        schema:
-          title: Id
-          type: string
-      - name: encoding
-        in: query
-        description: The encoding of a text file that has no byte-order mark, such as windows-1252.
-        required: false
-        schema:
-          title: Encoding
-          maxLength: 200
-          minLength: 1
-          pattern: ^[^\x00-\x1f]*$
-          type: string
-          description: The encoding of a text file that has no byte-order mark, such as windows-1252.
-          default: utf-8
-      - name: separator
-        in: query
-        description: What stands between the cells of a text file.
-        required: false
-        schema:
-          title: Separator
-          anyOf:
-          - enum:
-            - comma
-            - semicolon
-            - tab
-            - pipe
-            - space
-            type: string
-          - type: 'null'
-          description: What stands between the cells of a text file.
-      - name: sheet
-        in: query
-        description: The name of the workbook's sheet that holds the table.
-        required: false
-        schema:
-          title: Sheet
-          anyOf:
-          - maxLength: 200
-            minLength: 1
-            pattern: ^[^\x00-\x1f]*$
-            type: string
-          - type: 'null'
-          description: The name of the workbook's sheet that holds the table.
-      - name: header_row
-        in: query
-        description: The row that names the columns; 0 if there is none.
-        required: false
-        schema:
-          title: Header Row
-          anyOf:
-          - maximum: 1000000000
-            minimum: 0.0
-            type: integer
-          - type: 'null'
-          description: The row that names the columns; 0 if there is none.
-      - name: skip_rows
-        in: query
-        description: Rows that are not data, such as totals, units or notes.
-        required: false
-        schema:
-          title: Skip Rows
-          type: array
-          items:
-            maximum: 1000000000
-            minimum: 1.0
-            type: integer
-          description: Rows that are not data, such as totals, units or notes.
-          default: []
-      - name: keep_rows
-        in: query
-        description: Rows that are data, though they look like totals or notes.
-        required: false
-        schema:
-          title: Keep Rows
-          type: array
-          items:
-            maximum: 1000000000
-            minimum: 1.0
-            type: integer
-          description: Rows that are data, though they look like totals or notes.
-          default: []
-      - name: decimal
-        in: query
-        description: The decimal mark; the other one then marks thousands.
-        required: false
-        schema:
-          title: Decimal
-          anyOf:
-          - enum:
-            - point
-            - comma
-            type: string
-          - type: 'null'
-          description: The decimal mark; the other one then marks thousands.
-      - name: date_order
-        in: query
-        description: The order of day, month and year in dates such as 01/02/2024.
-        required: false
-        schema:
-          title: Date Order
-          anyOf:
-          - enum:
-            - dmy
-            - mdy
-            - ymd
-            type: string
-          - type: 'null'
-          description: The order of day, month and year in dates such as 01/02/2024.
-      - name: missing
-        in: query
-        description: Further cell values that mean missing, such as -999; COLUMN=VALUE for one column.
-        required: false
-        schema:
-          title: Missing
-          type: array
-          items:
-            maxLength: 200
-            minLength: 1
-            pattern: ^[^\x00-\x1f]*$
-            type: string
-          description: Further cell values that mean missing, such as -999; COLUMN=VALUE for one column.
-          default: []
-      - name: text_columns
-        in: query
-        description: Columns to keep as text, whatever they hold.
-        required: false
-        schema:
-          title: Text Columns
-          type: array
-          items:
-            maxLength: 200
-            minLength: 1
-            pattern: ^[^\x00-\x1f]*$
-            type: string
-          description: Columns to keep as text, whatever they hold.
-          default: []
-      - name: similar_labels
-        in: query
-        description: What to do with labels that differ only in letter case or a final full stop.
-        required: false
-        schema:
-          title: Similar Labels
-          anyOf:
-          - enum:
-            - merge
-            - keep
-            type: string
-          - type: 'null'
-          description: What to do with labels that differ only in letter case or a final full stop.
-      - name: column
-        in: query
-        description: OURS=YOURS, for a column that the file names otherwise, such as choice=response_no.
-        required: false
-        schema:
-          title: Column
-          type: array
-          items:
-            maxLength: 200
-            minLength: 1
-            pattern: ^[^=\x00-\x1f]+=[^\x00-\x1f]+$
-            type: string
-          description: OURS=YOURS, for a column that the file names otherwise, such as choice=response_no.
-          default: []
-      - name: panels
-        in: query
-        description: The number of panels in every lineup, for a file with no such column.
-        required: false
-        schema:
-          title: Panels
-          anyOf:
-          - maximum: 1000
-            minimum: 2.0
-            type: integer
-          - type: 'null'
-          description: The number of panels in every lineup, for a file with no such column.
-      requestBody:
-        description: A table with the columns observer, lineup and choice
-        content:
-          application/octet-stream:
-            schema:
-              type: string
-              format: binary
-          multipart/form-data:
-            schema:
-              required:
-              - file
-              type: object
-              properties:
-                file:
-                  type: string
-                  format: binary
-        required: true
-      responses:
-        '422':
-          description: Bad input; `errors` names each field
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        default:
-          description: Any other problem; `type` tells which
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/ImportedResponses'
-      deprecated: false
-      security:
-      - key: []
   /v1/experiments/{id}/responses/groups:
     get:
       tags:
@@ -2836,6 +2611,298 @@ paths:
           description: An archive
           content:
             application/zip: {}
+      deprecated: false
+      security:
+      - key: []
+  /v1/experiments/{id}/responses:
+    get:
+      tags:
+      - responses
+      summary: List responses, with the columns of responses.csv.
+      operationId: list_responses
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          title: Id
+          type: string
+      - name: limit
+        in: query
+        required: false
+        schema:
+          title: Limit
+          maximum: 1000
+          minimum: 1.0
+          type: integer
+          default: 100
+      - name: offset
+        in: query
+        required: false
+        schema:
+          title: Offset
+          maximum: 1000000000
+          minimum: 0.0
+          type: integer
+          default: 0
+      - name: where
+        in: query
+        description: Such as `status=counted` or `seconds>=2`. Repeat `=` on a column to allow several
+          values.
+        required: false
+        schema:
+          title: Where
+          maxItems: 100
+          type: array
+          items:
+            maxLength: 20000
+            pattern: ^[^\x00]*$
+            type: string
+          description: Such as `status=counted` or `seconds>=2`. Repeat `=` on a column to allow several
+            values.
+      responses:
+        '422':
+          description: Bad input; `errors` names each field
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        default:
+          description: Any other problem; `type` tells which
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Page_TidyRow_'
+      deprecated: false
+      security:
+      - key: []
+    post:
+      tags:
+      - responses
+      summary: 'Import responses collected elsewhere: all of them or none. Safe to repeat.'
+      operationId: import_responses
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          title: Id
+          type: string
+      - name: encoding
+        in: query
+        description: The encoding of a text file that has no byte-order mark, such as windows-1252.
+        required: false
+        schema:
+          title: Encoding
+          maxLength: 200
+          minLength: 1
+          pattern: ^[^\x00-\x1f]*$
+          type: string
+          description: The encoding of a text file that has no byte-order mark, such as windows-1252.
+          default: utf-8
+      - name: separator
+        in: query
+        description: What stands between the cells of a text file.
+        required: false
+        schema:
+          title: Separator
+          anyOf:
+          - enum:
+            - comma
+            - semicolon
+            - tab
+            - pipe
+            - space
+            type: string
+          - type: 'null'
+          description: What stands between the cells of a text file.
+      - name: sheet
+        in: query
+        description: The name of the workbook's sheet that holds the table.
+        required: false
+        schema:
+          title: Sheet
+          anyOf:
+          - maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+            type: string
+          - type: 'null'
+          description: The name of the workbook's sheet that holds the table.
+      - name: header_row
+        in: query
+        description: The row that names the columns; 0 if there is none.
+        required: false
+        schema:
+          title: Header Row
+          anyOf:
+          - maximum: 1000000000
+            minimum: 0.0
+            type: integer
+          - type: 'null'
+          description: The row that names the columns; 0 if there is none.
+      - name: skip_rows
+        in: query
+        description: Rows that are not data, such as totals, units or notes.
+        required: false
+        schema:
+          title: Skip Rows
+          type: array
+          items:
+            maximum: 1000000000
+            minimum: 1.0
+            type: integer
+          description: Rows that are not data, such as totals, units or notes.
+          default: []
+      - name: keep_rows
+        in: query
+        description: Rows that are data, though they look like totals or notes.
+        required: false
+        schema:
+          title: Keep Rows
+          type: array
+          items:
+            maximum: 1000000000
+            minimum: 1.0
+            type: integer
+          description: Rows that are data, though they look like totals or notes.
+          default: []
+      - name: decimal
+        in: query
+        description: The decimal mark; the other one then marks thousands.
+        required: false
+        schema:
+          title: Decimal
+          anyOf:
+          - enum:
+            - point
+            - comma
+            type: string
+          - type: 'null'
+          description: The decimal mark; the other one then marks thousands.
+      - name: date_order
+        in: query
+        description: The order of day, month and year in dates such as 01/02/2024.
+        required: false
+        schema:
+          title: Date Order
+          anyOf:
+          - enum:
+            - dmy
+            - mdy
+            - ymd
+            type: string
+          - type: 'null'
+          description: The order of day, month and year in dates such as 01/02/2024.
+      - name: missing
+        in: query
+        description: Further cell values that mean missing, such as -999; COLUMN=VALUE for one column.
+        required: false
+        schema:
+          title: Missing
+          type: array
+          items:
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+            type: string
+          description: Further cell values that mean missing, such as -999; COLUMN=VALUE for one column.
+          default: []
+      - name: text_columns
+        in: query
+        description: Columns to keep as text, whatever they hold.
+        required: false
+        schema:
+          title: Text Columns
+          type: array
+          items:
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+            type: string
+          description: Columns to keep as text, whatever they hold.
+          default: []
+      - name: similar_labels
+        in: query
+        description: What to do with labels that differ only in letter case or a final full stop.
+        required: false
+        schema:
+          title: Similar Labels
+          anyOf:
+          - enum:
+            - merge
+            - keep
+            type: string
+          - type: 'null'
+          description: What to do with labels that differ only in letter case or a final full stop.
+      - name: column
+        in: query
+        description: OURS=YOURS, for a column that the file names otherwise, such as choice=response_no.
+        required: false
+        schema:
+          title: Column
+          type: array
+          items:
+            maxLength: 200
+            minLength: 1
+            pattern: ^[^=\x00-\x1f]+=[^\x00-\x1f]+$
+            type: string
+          description: OURS=YOURS, for a column that the file names otherwise, such as choice=response_no.
+          default: []
+      - name: panels
+        in: query
+        description: The number of panels in every lineup, for a file with no such column.
+        required: false
+        schema:
+          title: Panels
+          anyOf:
+          - maximum: 1000
+            minimum: 2.0
+            type: integer
+          - type: 'null'
+          description: The number of panels in every lineup, for a file with no such column.
+      requestBody:
+        description: A table with the columns observer, lineup and choice
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+          multipart/form-data:
+            schema:
+              required:
+              - file
+              type: object
+              properties:
+                file:
+                  type: string
+                  format: binary
+        required: true
+      responses:
+        '422':
+          description: Bad input; `errors` names each field
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        default:
+          description: Any other problem; `type` tells which
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ImportedResponses'
       deprecated: false
       security:
       - key: []
@@ -5952,41 +6019,6 @@ components:
           format: date-time
         - type: 'null'
       description: Values by column name.
-    ImportedResponses:
-      title: ImportedResponses
-      required:
-      - rows
-      - imported
-      - already_stored
-      - repeats
-      - not_counting
-      - new_observers
-      - notes
-      type: object
-      properties:
-        rows:
-          title: Rows
-          type: integer
-        imported:
-          title: Imported
-          type: integer
-        already_stored:
-          title: Already Stored
-          type: integer
-        repeats:
-          title: Repeats
-          type: integer
-        not_counting:
-          title: Not Counting
-          type: integer
-        new_observers:
-          title: New Observers
-          type: integer
-        notes:
-          title: Notes
-          type: array
-          items:
-            type: string
     DefinitionSummary:
       title: DefinitionSummary
       required:
@@ -7358,6 +7390,41 @@ components:
           - type: number
           - type: 'null'
           description: Of all observers, with the platform's fee.
+    ImportedResponses:
+      title: ImportedResponses
+      required:
+      - rows
+      - imported
+      - already_stored
+      - repeats
+      - not_counting
+      - new_observers
+      - notes
+      type: object
+      properties:
+        rows:
+          title: Rows
+          type: integer
+        imported:
+          title: Imported
+          type: integer
+        already_stored:
+          title: Already Stored
+          type: integer
+        repeats:
+          title: Repeats
+          type: integer
+        not_counting:
+          title: Not Counting
+          type: integer
+        new_observers:
+          title: New Observers
+          type: integer
+        notes:
+          title: Notes
+          type: array
+          items:
+            type: string
     Results:
       title: Results
       required:
@@ -8129,7 +8196,6 @@ tags:
 - name: datasets
 - name: experiments
 - name: exports
-- name: imported responses
 - name: imports
 - name: keys
 - name: lineups
@@ -8139,4 +8205,5 @@ tags:
 - name: pictures
 - name: planning
 - name: report
+- name: responses
 - name: results

@@ -5,12 +5,25 @@ from pathlib import Path
 
 import yaml
 
+from oddplot_api.app import create_app
 from tests.support.files import ROOT
 
 
 def test_the_committed_spec_is_what_the_code_serves(api):
     committed = yaml.safe_load((ROOT / "openapi.yaml").read_text())
     assert committed == api.get("/docs/openapi.json").json(), "run `make openapi`"
+
+
+def test_the_spec_describes_every_researchers_route(api):
+    paths = api.get("/docs/openapi.json").json()["paths"]
+    described = {(method.upper(), path) for path in paths for method in paths[path]}
+    served = {
+        (method, re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", rule.rule))
+        for rule in create_app().url_map.iter_rules()
+        for method in rule.methods - {"OPTIONS", "HEAD"}
+        if rule.rule.startswith("/v1/")
+    }
+    assert served - described == set()
 
 
 def test_the_docs_page_needs_nothing_from_outside(api):

@@ -36,13 +36,6 @@ class GroupQuery(RowQuery):
     """The columns to group by. With none, all rows are one group."""
 
 
-@api.get("/v1/experiments/<id>/responses", responses={200: Page[TidyRow]})
-def list_responses(path: ExperimentPath, query: RowQuery) -> Response:
-    """List responses, with the columns of responses.csv."""
-    with snapshot() as db:
-        return reply(exports.response_rows(db, path.id).where(query.where).page(db, query))
-
-
 @api.get("/v1/experiments/<id>/responses/groups", responses={200: Page[TidyRow]})
 def group_responses(path: ExperimentPath, query: GroupQuery) -> Response:
     """Count responses, observers and detections by any columns."""
