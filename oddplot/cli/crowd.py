@@ -5,9 +5,11 @@ They never look at an image. They are told the answer, and give it with a set pr
 
 import itertools
 import random
+import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -47,7 +49,8 @@ def run_pilot(
 
     results = client.current_results(created["id"])["lineups"]
     path = f"/v1/experiments/{created['id']}"
-    statuses = Counter(row["status"] for row in client.items(f"{path}/responses"))
+    groups = client.call("GET", f"{path}/responses/groups?by=status")["items"]
+    statuses = Counter({group["status"]: group["responses"] for group in groups})
     say("\n" + result_text([LineupResult.model_validate(result) for result in results]) + "\n")
     say(
         f"Observers: {_listed(endings)}. The design needs {created['observers_needed']:,} at least."
@@ -67,23 +70,29 @@ class _Simulation:
         self._crowd = crowd
         self._random = random.Random(crowd.seed)
         self._answers: dict[str, Json] = {}
-        self._endings: Counter[str] = Counter()
+        self._endings: list[str] = []
+        self._looking_up = threading.Lock()
         self._full = False
 
     def run(self) -> Counter[str]:
         """Send observers, several at a time, until the study is full. Returns how they ended."""
         most_observers = self._crowd.observers or 5 * self._experiment["observers_needed"]
-        waiting = (self._visit(f"simulated-{number}") for number in range(most_observers))
+        waiting = (
+            self._visit(f"simulated-{number}", random.Random(self._random.random()))
+            for number in range(most_observers)
+        )
         at_work: list[Iterator[bool]] = []
-        while True:
-            if not self._full:
-                at_work += itertools.islice(waiting, AT_ONCE - len(at_work))
-            if not at_work:
-                return self._endings
-            at_work = [visit for visit in at_work if next(visit, False)]
+        with ThreadPoolExecutor(AT_ONCE) as pool:
+            while True:
+                if not self._full:
+                    at_work += itertools.islice(waiting, AT_ONCE - len(at_work))
+                if not at_work:
+                    return Counter(self._endings)
+                goes_on = pool.map(lambda visit: next(visit, False), at_work)
+                at_work = list(itertools.compress(at_work, goes_on))
 
-    def _visit(self, external_id: str) -> Iterator[bool]:
-        """One observer. It yields between requests, to let the others take a turn."""
+    def _visit(self, external_id: str, rng: random.Random) -> Iterator[bool]:
+        """One observer. It yields between requests, to keep in step with the others."""
         try:
             code = self._experiment["study_code"]
             state = self._post(f"/v1/studies/{code}/observers", {"external_id": external_id})
@@ -93,33 +102,34 @@ class _Simulation:
             self._full = True
             return
         token = state["token"]
-        careless = self._random.random() < self._crowd.careless_rate
-        leaves = self._random.random() < self._crowd.drop_out_rate
-        leaves_at = self._random.randint(1, state["trial"]["total"]) if leaves else None
+        careless = rng.random() < self._crowd.careless_rate
+        leaves = rng.random() < self._crowd.drop_out_rate
+        leaves_at = rng.randint(1, state["trial"]["total"]) if leaves else None
         while trial := state["trial"]:
             if trial["number"] == leaves_at:
-                self._endings["dropped_out"] += 1
+                self._endings.append("dropped_out")
                 return
             yield True
             state = self._post(
-                f"/v1/trials/{trial['id']}/response", self._answer(trial, careless), token
+                f"/v1/trials/{trial['id']}/response", self._answer(trial, careless, rng), token
             )
-        self._endings[state["completion"]["outcome"]] += 1
+        self._endings.append(state["completion"]["outcome"])
 
-    def _answer(self, trial: Json, careless: bool) -> Json:
-        if trial["image_url"] not in self._answers:
-            listed = self._client.items(f"/v1/experiments/{self._experiment['id']}/answers")
-            self._answers = {answer["image_url"]: answer for answer in listed}
+    def _answer(self, trial: Json, careless: bool, rng: random.Random) -> Json:
+        with self._looking_up:
+            if trial["image_url"] not in self._answers:
+                listed = self._client.items(f"/v1/experiments/{self._experiment['id']}/answers")
+                self._answers |= {answer["image_url"]: answer for answer in listed}
         truth = self._answers[trial["image_url"]]
         chance = self._crowd.detection_rate if truth["role"] == "test" else 1
-        sees = not (careless or truth["null_true"]) and self._random.random() < chance
-        panels = self._random.sample(range(1, trial["panels"] + 1), trial["panels"])
+        sees = not (careless or truth["null_true"]) and rng.random() < chance
+        panels = rng.sample(range(1, trial["panels"] + 1), trial["panels"])
         if sees:
             panels.sort(key=lambda panel: panel not in truth["data_panel"])
         median = CARELESS_SECONDS if careless else MEDIAN_SECONDS
         return {
             "choice": panels[: max(trial["min_picks"], 1)],
-            "response_ms": round(1000 * median * self._random.lognormvariate(0, 0.5)),
+            "response_ms": round(1000 * median * rng.lognormvariate(0, 0.5)),
         }
 
     def _post(self, path: str, body: Json, token: str = "") -> Json:
