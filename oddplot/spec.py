@@ -6,9 +6,12 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 from pydantic_core import ErrorDetails
 
-from oddplot.errors import Fault, InputError
+from oddplot.errors import Fault, InputError, LimitError
 
 Model = TypeVar("Model", bound=BaseModel)
+
+MAX_VALUES = 2_000_000
+MAX_FAULTS = 50_000
 
 # PostgreSQL cannot store NUL.
 Text = Annotated[str, StringConstraints(max_length=20_000, pattern=r"^[^\x00]*$")]
@@ -34,6 +37,8 @@ def parse(model: type[Model], document: object) -> Model:
 
 
 def as_input_error(error: ValidationError, document: object) -> InputError:
+    if (count := error.error_count()) > MAX_FAULTS:
+        return LimitError(f"{count:,} values are wrong, too many to list; try a small part first")
     faults: list[Fault] = []
     for detail in error.errors():
         path = _path(detail, document)

@@ -14,10 +14,10 @@ import webencodings
 import yaml
 
 from oddplot.errors import InputError, LimitError
+from oddplot.spec import MAX_VALUES
 
 MAX_DEFINITION_BYTES = 32 * 2**20
 MAX_DEPTH = 32
-MAX_VALUES = 2_000_000
 
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 # A leading zero marks an identifier, such as 007.

@@ -64,7 +64,7 @@ class LineupSpec(Spec, ABC):
 
     name: Annotated[Label, AfterValidator(_usable_in_a_path)]
     role: Role = "test"
-    factors: Annotated[Factors, Field(max_length=50)] = Field(default_factory=dict)
+    factors: Annotated[Factors, Field(max_length=50, fail_fast=True)] = Field(default_factory=dict)
     """Free labels, carried into results and exports."""
     data_key: Label | None = None
     """An observer sees one lineup at most of those that share this key."""

@@ -3,7 +3,9 @@
 import contextlib
 import os
 import signal
+from concurrent.futures import ThreadPoolExecutor
 
+import httpx
 import pytest
 import sqlalchemy
 from redis import Redis
@@ -14,6 +16,8 @@ from tests.support.load import under_load
 from tests.support.processes import descendants
 from tests.support.researcher import Researcher, Study, connect
 from tests.support.waiting import eventually
+
+ASLEEP = "select pid from pg_stat_activity where wait_event = 'PgSleep'"
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +62,7 @@ def opens(study):
 
 
 @contextlib.contextmanager
-def writes_fail(stack, table, action):
+def sabotaged(stack, table, action):
     sql(
         stack,
         f"""create or replace function sabotage() returns trigger language plpgsql
@@ -76,6 +80,21 @@ def test_killing_the_services_mid_request_loses_nothing(stack, api):
     with under_load(api) as load:
         kill(stack, "web")
     assert load.failures["no reply"]
+
+
+def test_a_service_that_is_told_to_stop_finishes_its_requests(stack, api):
+    observer = api.open_study().arrive("a")
+    with ThreadPoolExecutor(1) as pool, sabotaged(stack, "responses", "perform pg_sleep(1)"):
+        reply = pool.submit(observer.send, [1])
+        eventually(lambda: sql(stack, ASLEEP))
+        kill(stack, "web", signal.SIGTERM)
+        assert reply.result().json()["completion"]
+
+    def is_back():
+        with contextlib.suppress(httpx.TransportError):
+            return api.get("/readyz").is_success
+
+    eventually(is_back)
 
 
 def test_killing_the_workers_mid_job_loses_nothing(stack, api):
@@ -146,7 +165,7 @@ def test_the_first_requests_after_idle_postgresql_restarts_succeed(stack, api):
 
 def test_a_failed_write_gives_an_error_and_no_completion_code(stack, api):
     last_answer = api.open_study().arrive("a")
-    with under_load(api) as load, writes_fail(stack, "responses", "raise disk_full"):
+    with under_load(api) as load, sabotaged(stack, "responses", "raise disk_full"):
         eventually(lambda: load.failures[503])
         assert last_answer.send([1]).status_code == 503
         assert last_answer.study.arrive("a").completion is None
@@ -154,7 +173,7 @@ def test_a_failed_write_gives_an_error_and_no_completion_code(stack, api):
 
 
 def test_a_job_that_always_raises_fails_its_experiment_with_the_cause(stack, api):
-    with writes_fail(stack, "images", "raise exception 'no room for images'"):
+    with sabotaged(stack, "images", "raise exception 'no room for images'"):
         study = Study(api, api.create({"lineups": [api.lineup("a")]}))
         assert not opens(study)
     assert "no room for images" in study.get()["error"]
@@ -163,11 +182,10 @@ def test_a_job_that_always_raises_fails_its_experiment_with_the_cause(stack, api
 
 
 def test_a_job_that_always_kills_its_worker_is_given_up(stack, api):
-    stuck = "select pid from pg_stat_activity where wait_event = 'PgSleep'"
-    with writes_fail(stack, "images", "perform pg_sleep(30)"):
+    with sabotaged(stack, "images", "perform pg_sleep(30)"):
         study = Study(api, api.create({"lineups": [api.lineup("a")]}))
         for _ in range(MAX_ATTEMPTS):
-            backend = eventually(lambda: sql(stack, stuck))
+            backend = eventually(lambda: sql(stack, ASLEEP))
             for pid in descendants(stack.pid("render")):
                 os.kill(pid, signal.SIGKILL)
             sql(stack, "select pg_terminate_backend(:pid, 5000)", pid=backend)
