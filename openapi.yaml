@@ -22,6 +22,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: The process is running
       deprecated: false
@@ -44,6 +48,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: Requests can be served
       deprecated: false
@@ -66,6 +74,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: Prometheus metrics
           content:
@@ -111,6 +123,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -303,6 +319,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '201':
           description: Created
           content:
@@ -338,6 +358,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -372,6 +396,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '204':
           description: No Content
       deprecated: false
@@ -415,6 +443,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -460,6 +492,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '202':
           description: Accepted
           content:
@@ -495,6 +531,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -529,6 +569,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '204':
           description: No Content
       deprecated: false
@@ -565,6 +609,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -600,6 +648,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -682,6 +734,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -750,6 +806,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -832,6 +892,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -882,6 +946,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: The whole table
           content:
@@ -930,6 +998,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: The whole table
           content:
@@ -978,6 +1050,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: The whole table
           content:
@@ -1026,6 +1102,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: The whole table
           content:
@@ -1074,6 +1154,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: The whole table
           content:
@@ -1122,6 +1206,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: The whole table
           content:
@@ -1186,6 +1274,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -1239,6 +1331,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -1272,6 +1368,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '201':
           description: Created
           content:
@@ -1309,6 +1409,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '204':
           description: No Content
       deprecated: false
@@ -1358,6 +1462,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -1398,6 +1506,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '202':
           description: Accepted
           content:
@@ -1439,6 +1551,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -1480,6 +1596,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: An image that never changes
           content:
@@ -1519,6 +1639,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -1572,6 +1696,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -1618,6 +1746,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -1676,6 +1808,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -1729,6 +1865,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -1776,6 +1916,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -1816,6 +1960,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -1857,6 +2005,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -1901,6 +2053,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -1936,6 +2092,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: One row a person who began
           content:
@@ -2133,6 +2293,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -2179,6 +2343,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '201':
           description: Created
           content:
@@ -2206,6 +2374,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -2241,6 +2413,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: An image that never changes
           content:
@@ -2273,6 +2449,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '204':
           description: No Content
       deprecated: false
@@ -2506,6 +2686,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -2541,6 +2725,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: A live page
           content:
@@ -2574,6 +2762,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: One whole file
           content:
@@ -2607,6 +2799,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: An archive
           content:
@@ -2673,6 +2869,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -2897,6 +3097,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -2932,6 +3136,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -2976,6 +3184,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -3018,6 +3230,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -3061,6 +3277,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: OK
           content:
@@ -3097,6 +3317,10 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '414':
+          description: The address or the headers are too long
+        '431':
+          description: The address or the headers are too long
         '200':
           description: An image that never changes
           content:

@@ -23,7 +23,7 @@ _ERRORS: dict[Any, Any] = {
         "422": "Bad input; `errors` names each field",
         "default": "Any other problem; `type` tells which",
     }.items()
-}
+} | {key: {"description": "The address or the headers are too long"} for key in ("414", "431")}
 _BEARER = {"type": "http", "scheme": "bearer"}
 
 

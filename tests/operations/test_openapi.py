@@ -47,6 +47,10 @@ def test_generated_requests_get_no_5xx_and_replies_fit_the_spec(stack, api, tmp_
         parameters = {{ "path.id" = "{study.id}", "path.name" = "lineup-1" }}
 
         [[operations]]
+        include-name = "DELETE /v1/experiments/{{id}}"
+        parameters = {{ "path.id" = "none" }}
+
+        [[operations]]
         include-path-regex = "^/v1/studies/"
         parameters = {{ "path.code" = "{study.code}" }}
 
