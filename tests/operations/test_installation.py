@@ -35,4 +35,4 @@ def test_help_loads_no_heavy_library():
     done = oddplot("--help", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "click" in loaded
-    assert not loaded & {"numpy", "pandas", "sqlalchemy", "flask", "httpx"}
+    assert not loaded & {"numpy", "pandas", "sqlalchemy", "flask", "httpx", "pydantic"}
