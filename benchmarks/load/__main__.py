@@ -1,84 +1,124 @@
+"""Observers' requests under load: `python -m benchmarks.load`. Loopback only, durability on.
+
+A shared machine's speed drifts, so each measure takes turns with its baseline, round by round.
+"""
+
 import statistics
 import subprocess
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from benchmarks.load.bench import CONNECTIONS, Bench, running_bench
-from benchmarks.load.driver import drive, observers, one_arrival
+from benchmarks.load.driver import Timings, drive, observers, one_arrival
 from oddplot.cli.client import Json
 
-ROUNDS = 3
-SECONDS = 4
+ROUNDS = 7
+SECONDS = 3
+
+Measure = Callable[[], Mapping[str, float]]
 
 
-def row(measure: str, ours: Sequence[float], baseline: Sequence[float], against: str) -> None:
-    a, b = statistics.median(ours), statistics.median(baseline)
-    print(f"| {measure} | {a:,.4g} | {b:,.4g} ({against}) | {a / b:.2f} |", flush=True)
+def compare(label: str, ours: Measure, against: str, baseline: Measure) -> None:
+    rounds = [(ours(), baseline()) for _ in range(ROUNDS)]
+    for name in rounds[0][0]:
+        pairs = [(a[name], b[name]) for a, b in rounds]
+        ours_usually, baseline_usually = map(statistics.median, zip(*pairs, strict=True))
+        ratios = [a / b for a, b in pairs]
+        print(
+            f"| {name}, {label} | {ours_usually:,.4g} | {baseline_usually:,.4g} ({against}) "
+            f"| {statistics.median(ratios):.2f} | {min(ratios):.2f} to {max(ratios):.2f} |",
+            flush=True,
+        )
+
+
+def rate_and_p99(timings: Timings) -> dict[str, float]:
+    return {"answers/s": timings.per_second, "p99 ms": timings.p99_ms()}
 
 
 def against_bare_insert(bench: Bench, study: Json, label: str) -> None:
-    rounds = [(bench.answers(study, SECONDS), bench.bare_inserts(SECONDS)) for _ in range(ROUNDS)]
-    ours, bare = zip(*rounds, strict=True)
-    rates = [t.per_second for t in ours], [t.per_second for t in bare]
-    row(f"answers/s, {label}", *rates, "bare insert")
-    row(f"p99 ms, {label}", [t.p99_ms() for t in ours], [t.p99_ms() for t in bare], "bare insert")
+    compare(
+        label,
+        lambda: rate_and_p99(bench.answers(study, SECONDS)),
+        "bare insert",
+        lambda: rate_and_p99(bench.bare_inserts(SECONDS)),
+    )
 
 
-def single_costs(bench: Bench, study: Json) -> dict[str, list[float]]:
-    rounds = [bench.answers(study, 1, connections=1) for _ in range(ROUNDS)]
-    code = study["study_code"]
-    bursts = [drive(bench.port, [one_arrival(code) for _ in range(200)], 30) for _ in range(ROUNDS)]
+def single_costs(bench: Bench, study: Json) -> dict[str, float]:
+    alone = bench.answers(study, 1, connections=1)
+    burst = drive(bench.port, [one_arrival(study["study_code"]) for _ in range(200)], 30)
     return {
-        "arrival ms": [timings.median_ms("arrival") for timings in rounds],
-        "response ms": [timings.median_ms("response") for timings in rounds],
-        "200 arrivals at once, s": [timings.seconds for timings in bursts],
+        "arrival ms": alone.median_ms("arrival"),
+        "response ms": alone.median_ms("response"),
+        "s for 200 arrivals at once": burst.seconds,
     }
 
 
-def disturbed(bench: Bench, study: Json, label: str, work: Callable[[], object]) -> None:
-    quiet = [bench.answers(study, SECONDS).p99_ms() for _ in range(ROUNDS)]
-    scripts = [observers(study["study_code"]) for _ in range(CONNECTIONS)]
+def p99_during(bench: Bench, work: Callable[[], object]) -> dict[str, float]:
+    # A new study each time: earlier rounds' answers would slow the baseline, and flatter the ratio.
+    code = bench.open_study(20)["study_code"]
     with ThreadPoolExecutor(1) as pool:
         working = pool.submit(work)
-        busy = drive(bench.port, scripts, 15, until=working.done)
+        timings = drive(bench.port, [observers(code) for _ in range(CONNECTIONS)], 10, working.done)
         working.result()
-    row(f"p99 ms while {label}", [busy.p99_ms()], quiet, "undisturbed")
+    return {"p99 ms": timings.p99_ms()}
 
 
-def seconds_to_open(bench: Bench) -> float:
+def against_undisturbed(bench: Bench, label: str, work: Callable[[], object]) -> None:
+    rest = partial(time.sleep, SECONDS)
+    compare(label, lambda: p99_during(bench, work), "undisturbed", lambda: p99_during(bench, rest))
+
+
+def seconds_to_open(bench: Bench) -> dict[str, float]:
     began = time.perf_counter()
     bench.open_study(5)
+    return {"s to open 5 lineups": time.perf_counter() - began}
+
+
+def seconds_to_p_values(bench: Bench, study: Json) -> float:
+    bench.api.current_results(study["id"])
+    drive(bench.port, [observers(study["study_code"])], 0.05)
+    began = time.perf_counter()
+    bench.api.current_results(study["id"])
     return time.perf_counter() - began
 
 
 def main() -> None:
-    print("| measure | oddplot | baseline | ratio |\n|---|---|---|---|")
-    with running_bench() as bench:
-        small, warm_up = bench.open_study(5), bench.open_study(20)
-        bench.answers(warm_up, 2)
+    print("| measure | oddplot | baseline | ratio | its range |\n|---|---|---|---|---|")
+    with running_bench() as bench, running_bench() as empty:
+        small, usual = bench.open_study(5), bench.open_study(20)
+        bench.answers(usual, 2)
         bench.bare_inserts(2)
 
-        alone = seconds_to_open(bench)
         large = bench.create(5000)
-        row("s to open 5 lineups behind 5,000", [seconds_to_open(bench)], [alone], "alone")
+        opening = partial(seconds_to_open, bench), partial(seconds_to_open, empty)
+        compare("behind 5,000", opening[0], "with no queue", opening[1])
         bench.api.wait_until_drawn(large["id"])
 
-        studies = {"5 lineups": small, "5,000 lineups": large}
-        empty = {label: single_costs(bench, study) for label, study in studies.items()}
-        against_bare_insert(bench, warm_up, "20 lineups")
+        against_bare_insert(bench, usual, "20 lineups")
         against_bare_insert(bench, large, "5,000 lineups")
+        compare(
+            "5,000 lineups",
+            lambda: {"s from answer to p-values": seconds_to_p_values(bench, large)},
+            "20 lineups",
+            lambda: {"s from answer to p-values": seconds_to_p_values(bench, usual)},
+        )
 
         bench.fill(large, observers=10_000, each=100)
         bench.fill(small, observers=10_000, each=5)
-        for label, study in studies.items():
-            for measure, full in single_costs(bench, study).items():
-                row(f"{measure}, {label}, a million stored", full, empty[label][measure], "empty")
+        for study, lineups in ((small, 5), (large, 5000)):
+            full = partial(single_costs, bench, study)
+            fresh = partial(single_costs, empty, empty.open_study(lineups))
+            compare(f"{lineups:,} lineups, a million stored", full, "empty", fresh)
 
-        disturbed(bench, warm_up, "1,000 lineups render", lambda: bench.open_study(1000))
+        render = partial(bench.open_study, 1000)
+        against_undisturbed(bench, "while 1,000 lineups render", render)
         export = f"{bench.stack.url}/v1/experiments/{large['id']}/responses.csv"
         curl = ["curl", "-fsSo/dev/null", f"-HAuthorization: Bearer {bench.stack.key}", export]
-        disturbed(bench, warm_up, "a million export", lambda: subprocess.run(curl, check=True))
+        download = partial(subprocess.run, curl, check=True)
+        against_undisturbed(bench, "while a million export", download)
 
 
 if __name__ == "__main__":
