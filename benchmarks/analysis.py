@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +17,7 @@ import pandas as pd
 from scipy.stats import betabinom, binom
 from sqlalchemy import text
 
+from benchmarks.timing import timed
 from oddplot.cli.client import Client
 from oddplot.stack.throwaway import Stack, throwaway_stack
 from oddplot.stats.response_table import analyze_table
@@ -73,12 +74,6 @@ analyze
 """
 
 Row = tuple[str, float, str]
-
-
-def timed(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 def in_a_process(task: str, script: str, *arguments: str) -> Row:

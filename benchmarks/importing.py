@@ -9,8 +9,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -18,6 +16,7 @@ import numpy as np
 import resvg_py
 from PIL import Image, ImageDraw
 
+from benchmarks.timing import timed
 from oddplot.cli.client import Client
 from oddplot.pictures.svg_process import LONGER_SIDE
 from oddplot.stack.throwaway import Stack, throwaway_stack
@@ -84,12 +83,6 @@ def baseline(files: list[Path]) -> None:
         decoded(file).save(io.BytesIO(), "PNG")
 
 
-def seconds(work: Callable[[], None]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--png", type=int, default=1000, help="how many PNG files; 0 for none")
@@ -107,12 +100,12 @@ def main() -> None:
             archive = Path(shutil.make_archive(str(folder), "zip", folder))
             times = []
             for way in (partial(by_command, stack, folder), partial(by_api, client, archive)):
-                times.append(seconds(way))
+                times.append(timed(way))
                 [experiment] = client.call("GET", "/v1/experiments")["items"]
                 assert (experiment["state"], experiment["progress"]["rendered"]) == ("open", count)
                 client.call("DELETE", f"/v1/experiments/{experiment['id']}")
             sample = files[:BASELINE_SAMPLE]
-            times.append(seconds(partial(baseline, sample)) * count / len(sample))
+            times.append(timed(partial(baseline, sample)) * count / len(sample))
             figures = " | ".join(f"{taken:.1f}" for taken in times)
             kilobytes = files[0].stat().st_size // 1000
             print(f"| {count:,} {suffix.upper()} | {kilobytes} | {figures} |")

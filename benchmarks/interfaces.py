@@ -8,7 +8,6 @@ import json
 import subprocess
 import sys
 import tempfile
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -18,6 +17,7 @@ import pandas as pd
 
 import oddplot
 from benchmarks.known_truth import Truth
+from benchmarks.timing import timed
 from oddplot.cli.client import Client, Json
 from oddplot.stack.throwaway import Stack, throwaway_stack
 
@@ -139,9 +139,7 @@ def main() -> None:
                     in_python(lineups, folder),
                 ):
                     for label, task in tasks:
-                        start = time.perf_counter()
-                        task()
-                        seconds[label].append(time.perf_counter() - start)
+                        seconds[label].append(timed(task))
 
     print(f"| seconds for | {SIZES[0]:,} lineups | {SIZES[1]:,} lineups |\n|---|---:|---:|")
     for label, (_, usual, tenfold) in seconds.items():

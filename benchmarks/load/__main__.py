@@ -12,6 +12,7 @@ from functools import partial
 
 from benchmarks.load.bench import CONNECTIONS, Bench, running_bench
 from benchmarks.load.driver import Timings, drive, observers, one_arrival
+from benchmarks.timing import timed
 from oddplot.cli.client import Json
 
 ROUNDS = 7
@@ -72,17 +73,13 @@ def against_undisturbed(bench: Bench, label: str, work: Callable[[], object]) ->
 
 
 def seconds_to_open(bench: Bench) -> dict[str, float]:
-    began = time.perf_counter()
-    bench.open_study(5)
-    return {"s to open 5 lineups": time.perf_counter() - began}
+    return {"s to open 5 lineups": timed(lambda: bench.open_study(5))}
 
 
-def seconds_to_p_values(bench: Bench, study: Json) -> float:
+def seconds_to_p_values(bench: Bench, study: Json) -> dict[str, float]:
     bench.api.current_results(study["id"])
     drive(bench.port, [observers(study["study_code"])], 0.05)
-    began = time.perf_counter()
-    bench.api.current_results(study["id"])
-    return time.perf_counter() - began
+    return {"s from answer to p-values": timed(lambda: bench.api.current_results(study["id"]))}
 
 
 def main() -> None:
@@ -93,17 +90,17 @@ def main() -> None:
         bench.bare_inserts(2)
 
         large = bench.create(5000)
-        opening = partial(seconds_to_open, bench), partial(seconds_to_open, empty)
-        compare("behind 5,000", opening[0], "with no queue", opening[1])
+        queued, alone = partial(seconds_to_open, bench), partial(seconds_to_open, empty)
+        compare("behind 5,000", queued, "with no queue", alone)
         bench.api.wait_until_drawn(large["id"])
 
         against_bare_insert(bench, usual, "20 lineups")
         against_bare_insert(bench, large, "5,000 lineups")
         compare(
             "5,000 lineups",
-            lambda: {"s from answer to p-values": seconds_to_p_values(bench, large)},
+            partial(seconds_to_p_values, bench, large),
             "20 lineups",
-            lambda: {"s from answer to p-values": seconds_to_p_values(bench, usual)},
+            partial(seconds_to_p_values, bench, usual),
         )
 
         bench.fill(large, observers=10_000, each=100)
