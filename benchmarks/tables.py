@@ -1,4 +1,4 @@
-"""Time and memory to read large CSV files, beside `pandas.read_csv`, which checks nothing."""
+"""Time and memory to read CSV files, beside `pandas.read_csv`, which checks nothing."""
 
 import io
 import multiprocessing
@@ -15,7 +15,8 @@ import pandas as pd
 from oddplot.tables import read_table
 from oddplot.tables.responses import read_responses
 
-ROWS = (1_000, 250_000, 1_000_000)
+# By the number of rows, how often a table is read.
+TIMES = {100: 51, 1_000: 51, 10_000: 21, 1_000_000: 3}
 READERS: dict[str, Callable[[bytes], object]] = {
     "data set": read_table,
     "responses": read_responses,
@@ -49,18 +50,21 @@ def peak_megabytes() -> float:
     return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1000
 
 
-def measure(reader: str, path: Path) -> tuple[float, float]:
-    """CPU seconds, and the growth of this process's peak memory."""
+def measure(reader: str, path: Path, times: int) -> tuple[float, float]:
+    """The median CPU milliseconds once warm, and the growth of this process's peak memory."""
     data = path.read_bytes()
     READERS[reader](data[: data.index(b"\n", 1000)])
-    before, start = peak_megabytes(), time.process_time()
-    READERS[reader](data)
-    return time.process_time() - start, peak_megabytes() - before
+    before, seconds = peak_megabytes(), []
+    for _ in range(times):
+        start = time.process_time()
+        READERS[reader](data)
+        seconds.append(time.process_time() - start)
+    return 1000 * float(np.median(seconds)), peak_megabytes() - before
 
 
 def main() -> None:
-    print("| file | rows | file MB | oddplot s | pandas s | oddplot MB | pandas MB |")
-    print("|---|---:|---:|---:|---:|---:|---:|")
+    print("| file | rows | file MB | oddplot ms | pandas ms | ratio | oddplot MB | pandas MB |")
+    print("|---|---:|---:|---:|---:|---:|---:|---:|")
     # A process for each reading, since a process's peak memory never falls.
     spawn = multiprocessing.get_context("spawn")
     with (
@@ -68,13 +72,16 @@ def main() -> None:
         ProcessPoolExecutor(1, spawn, max_tasks_per_child=1) as pool,
     ):
         path = Path(folder, "table.csv")
-        for rows in ROWS:
+        for rows, times in TIMES.items():
             for kind, frame in tables(rows).items():
                 frame.to_csv(path, index=False)
-                ours, theirs = (pool.submit(measure, r, path).result() for r in (kind, "pandas"))
+                ours, theirs = (
+                    pool.submit(measure, r, path, times).result() for r in (kind, "pandas")
+                )
                 print(
-                    f"| {kind} | {rows:,} | {path.stat().st_size / 1e6:.1f} | {ours[0]:.3f} "
-                    f"| {theirs[0]:.3f} | {ours[1]:.0f} | {theirs[1]:.0f} |"
+                    f"| {kind} | {rows:,} | {path.stat().st_size / 1e6:.3f} | {ours[0]:.2f} "
+                    f"| {theirs[0]:.2f} | {ours[0] / theirs[0]:.1f} "
+                    f"| {ours[1]:.0f} | {theirs[1]:.0f} |"
                 )
 
 

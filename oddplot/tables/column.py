@@ -10,8 +10,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from oddplot.tables.grid import trim
+from oddplot.tables.grid import joined, starts, trim
 from oddplot.tables.summary import name_rows, quoted
+
+TEXT = pd.StringDtype("pyarrow", np.nan)
+_DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,20 @@ class Column:
     def counts(self) -> np.ndarray:
         return np.bincount(self.codes + 1, minlength=len(self.values) + 1)[1:]
 
+    @cached_property
+    def characters(self) -> bytes:
+        return joined(self.values)
+
+    def has_any(self, characters: str) -> bool:
+        return any(character.encode() in self.characters for character in characters)
+
+    def shapes(self) -> Column:
+        """The values as the cells of a column, in lower case and with 0 for every digit."""
+        text = pa.py_buffer(self.characters.lower().translate(_DIGITS_AS_ZEROS))
+        offsets = pa.py_buffer(starts(self.values) - starts(self.values)[0])
+        encoded = pa.StringArray.from_buffers(len(self.values), offsets, text).dictionary_encode()
+        return Column(self.name, encoded.dictionary, encoded.indices.to_numpy(), self.rows[:0])
+
     def matches(self, pattern: str) -> np.ndarray:
         return as_mask(pc.match_substring_regex(self.values, f"^(?:{pattern})$"))
 
@@ -65,17 +82,17 @@ class Column:
 
     def spread(self, per_value: np.ndarray, missing: Any) -> np.ndarray:
         """From an entry for each distinct value to one for each cell."""
-        cells: np.ndarray = np.append(per_value, np.array([missing], per_value.dtype))[self.codes]
+        cells: np.ndarray = np.append(per_value, np.array(missing, per_value.dtype))[self.codes]
         return cells
 
     def cells(self) -> pa.ChunkedArray:
         values = pa.concat_arrays([pa.array([""]), self.values])
         return pa.chunked_array([values.take(self.codes + 1)])
 
-    def text(self) -> pd.Series:
+    def text(self) -> pd.arrays.ArrowStringArray:
         places = pa.array(self.codes, mask=missing if (missing := self.codes < 0).any() else None)
         cells = self.values.cast(pa.large_string()).take(places)
-        return pd.Series(cells, dtype="str")
+        return pd.arrays.ArrowStringArray(cells, dtype=TEXT)
 
     def rows_with(self, mask: np.ndarray) -> np.ndarray:
         rows: np.ndarray = self.rows[self.spread(mask, False)]

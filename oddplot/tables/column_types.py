@@ -1,5 +1,7 @@
 """Decides, column by column, between numbers, dates and text."""
 
+import re
+import string
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
@@ -22,13 +24,12 @@ MISSING_TEXT = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "NULL")
 MISSING_VALUE = (*MISSING_TEXT, "na", "nan", "-nan", "NAN", "NaT", "null", "None", ".")
 # Where an answer belongs, None may well be one.
 EMPTY = ("", *(marker for marker in MISSING_VALUE if marker != "None"))
-# Plain words are spared the patterns of numbers and dates, which are slow to compile.
-_MAY_BE_A_VALUE = "(?is).*(?:[0-9]|[^ -~]|inf).*"
-_SAMPLE_CELLS = 1_000
+_SHOWS_POINT = re.compile(r"\.([0-9]{1,2}|[0-9]{4,})$|^-?0\.")
+_SAMPLE_CELLS = 100
 
 Tidy = Callable[[Column], Column]
 """Settles the spelling of a column that is kept as text."""
-Values = np.ndarray | pd.Series
+Values = np.ndarray | pd.arrays.ArrowStringArray
 
 
 def type_columns(
@@ -84,9 +85,8 @@ def type_columns(
         with or_text(*(each.column.name for each in doubtful)):
             mark = settle_mark(doubtful, shown, body.source.separator, body.notes)
             typed |= {each.column.name: _numbers(each, mark, body.notes) for each in doubtful}
-    frame = pd.DataFrame({name: typed[name] for name in body.cells}, copy=False)
-    frame.index = pd.Index(body.rows, dtype="int64")
-    return frame
+    index = pd.Index(body.rows.astype(np.int64), copy=False)
+    return pd.DataFrame({name: typed[name] for name in body.cells}, index, copy=False)
 
 
 def text_column(body: Body, name: str, options: ReadOptions, notes: list[str]) -> Column:
@@ -113,17 +113,15 @@ def _plain_fractions(cells: pa.ChunkedArray, mark: Mark | None) -> np.ndarray | 
 
     Once a cell shows that the mark is a point, no rule applies to a cell that Arrow can convert.
     """
-    sample = cells[:_SAMPLE_CELLS]
-    shows_point = pc.match_substring_regex(sample, r"\.([0-9]{1,2}|[0-9]{4,})$|^-?0\.")
-    if mark == "comma" or not pc.any(shows_point).as_py():
+    if mark == "comma" or not any(map(_SHOWS_POINT.search, cells[:_SAMPLE_CELLS].to_pylist())):
         return None
     try:
-        if pc.any(empty := pc.equal(pc.binary_length(cells), 0)).as_py():
+        if (empty := np.asarray(pc.binary_length(cells)) == 0).any():
             cells = pc.if_else(empty, None, cells)
-        values = cells.cast(pa.float64())
+        values = np.require(cells.cast(pa.float64()), requirements="W")
     except pa.ArrowInvalid:
         return None
-    return np.require(values, requirements="W") if pc.all(pc.is_finite(values)).as_py() else None
+    return values if (np.isfinite(values) | empty).all() else None
 
 
 def _read(
@@ -132,8 +130,9 @@ def _read(
     remarks: list[str] = []
     values = without_missing(column, MISSING_VALUE if ask else ["NA"], remarks)
     found: Numbers | Values | None = None
-    if values.matches(_MAY_BE_A_VALUE).any():
-        found = find_numbers(values, mark, notes) or read_dates(values, options.date_order, notes)
+    if _may_hold_values(values):
+        found = read_dates(values, options.date_order, notes)
+        found = find_numbers(values, mark, notes) if found is None else found
     if found is not None:
         notes += remarks
         return found
@@ -141,6 +140,12 @@ def _read(
     if not len(labels.values):
         return np.full(len(column.codes), np.nan)
     return (read_labels(labels, options.similar_labels, notes) if ask else labels).text()
+
+
+def _may_hold_values(column: Column) -> bool:
+    """Numbers and dates have digits, which need not be ASCII's, or are infinite."""
+    text = column.characters
+    return column.has_any(string.digits) or not text.isascii() or b"inf" in text.lower()
 
 
 def _numbers(numbers: Numbers, mark: Mark, notes: list[str]) -> np.ndarray:

@@ -1,14 +1,21 @@
-"""Dates and times, as people in different places write them."""
+"""Dates and times, as people in different places write them.
+
+A column has few shapes, such as `00/00/0000`. Each is matched once, to find where its digits stand.
+"""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from oddplot.errors import InputError
-from oddplot.tables.column import Column, as_mask
+from oddplot.tables.column import Column
+from oddplot.tables.grid import starts
 from oddplot.tables.summary import quoted
+
+Span = tuple[int, int]
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 _MONTH = f"(?:{_MONTHS.replace(' ', '|')})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
@@ -25,16 +32,13 @@ _DAYS = (
 )
 _TIME = (
     "(?:(?:t|,? +)(?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9])"
-    r"(?::(?P<second>[0-5][0-9](?:\.[0-9]+)?))? ?(?P<half>[ap]m)? ?"
+    r"(?::(?P<second>[0-5][0-9])(?:\.(?P<fraction>[0-9]{1,9})[0-9]*)?)? ?(?P<half>[ap]m)? ?"
     "(?:z|utc|gmt|(?P<sign>[+-])(?P<zone_hour>[0-9]{2}):?(?P<zone_minute>[0-9]{2})?)?)?"
 )
-_DATE = f"(?i:{_WEEKDAY}(?:{'|'.join(_DAYS)}){_TIME})"
-_PART = "[0-9]+|[a-z]{3,}"
-_PARTS = (
-    f"^{_WEEKDAY}(?P<a>{_PART})(?:st|nd|rd|th)?[-/., ]*(?P<b>{_PART})(?:st|nd|rd|th)?"
-    f"[-/., ]*(?P<c>[0-9]+){_TIME}$"
-)
-_IS_DATE = re.compile(_DATE)
+_DATE = re.compile(f"{_WEEKDAY}(?P<day>{'|'.join(_DAYS)}){_TIME}", re.IGNORECASE | re.ASCII)
+_PART = re.compile(f"[0-9]+|{_MONTH}")
+_ROUGHLY = rf".*(?:0[-/.] ?00?[-/.] ?0|{_MONTHS.replace(' ', '|')}).*"
+_ISO = re.compile("0000-[0-]{5}(?:[t ][0:.]+z?)?")
 _NO_DATE = np.datetime64("NaT", "us")
 _ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 # Two-digit years run from 1969 to 2068, as in POSIX.
@@ -42,19 +46,30 @@ _FIRST_SHORT_YEAR = 69
 
 
 def is_date(cell: str) -> bool:
-    return bool(_IS_DATE.fullmatch(cell))
+    return bool(_DATE.fullmatch(cell))
 
 
 def read_dates(column: Column, order: str | None, notes: list[str]) -> np.ndarray | None:
     """None if the column is text; an InputError if it is mostly dates, but not wholly."""
-    if not column.mostly(shaped := column.matches(_DATE)):
+    shapes = column.shapes()
+    if not shapes.has_any("0") or not column.mostly(shapes.matches(_ROUGHLY)[shapes.codes]):
         return None
-    parts = pc.extract_regex(pc.if_else(shaped, pc.utf8_lower(column.values), ""), _PARTS)
-    times = _times(parts)
-    readings = {each: _days(parts, each) + times for each in ([order] if order else _ORDERS)}
+    written = shapes.values.to_pylist()
+    fits = [_DATE.fullmatch(shape) for shape in written]
+    if not column.mostly(np.array(fits, bool)[shapes.codes]):
+        return None
+    orders = [order] if order else ["dmy", "mdy"]
+    if not order and any(re.match(r"00-00-00\b", shape) for shape in written):
+        orders.append("ymd")
+    # Orders that agree about every shape are one reading, which goes by the first one's name.
+    layouts = {tuple(_layout(fit, each) for fit in fits): each for each in reversed(orders)}
+    digits = _Digits(column, shapes.codes)
+    times = _times(digits, fits)
+    readings = {
+        each: _days(digits, layout) + times
+        for layout, each in sorted(layouts.items(), key=lambda pair: orders.index(pair[1]))
+    }
     valid = {each: ~np.isnat(dates) for each, dates in readings.items()}
-    if not order and not column.matches(r"[0-9]{2}-[0-9]{2}-[0-9]{2}\b.*").any():
-        del valid["ymd"]
 
     best = max(valid, key=lambda each: column.counts[valid[each]].sum())
     if not order and not column.mostly(valid[best]):
@@ -68,9 +83,10 @@ def read_dates(column: Column, order: str | None, notes: list[str]) -> np.ndarra
                 f"set date_order={best} or date_order={rival}",
                 "date_order",
             )
-    if (unusual := ~column.matches("[0-9]{4}-[0-9-]{5}(?:[T ][0-9:.]+Z?)?")).any():
-        moment = readings[best][unusual.argmax()].item().isoformat(" ").removesuffix(" 00:00:00")
-        zone = " UTC" * bool(_field(parts, "sign")[int(unusual.argmax())].as_py())
+    if (unusual := np.array([not _ISO.fullmatch(shape) for shape in written])[shapes.codes]).any():
+        at = unusual.argmax()
+        moment = readings[best][at].item().isoformat(" ").removesuffix(" 00:00:00")
+        zone = " UTC" * bool((fit := fits[shapes.codes[at]]) and fit["sign"])
         example = f"{quoted(column.first(unusual))} as {moment}{zone}"
         notes.append(f"column {column.name!r}: read {example}, and the others likewise")
     return column.spread(readings[best], _NO_DATE)
@@ -91,51 +107,75 @@ def read_day_counts(name: str, numbers: np.ndarray, notes: list[str]) -> np.ndar
     return dates
 
 
-def _field(parts: pa.StructArray, name: str) -> pa.StringArray:
-    return pc.struct_field(parts, name).fill_null("")
+@dataclass(frozen=True)
+class _Digits:
+    column: Column
+    shapes: np.ndarray
+    """Which shape each value has."""
+
+    def number(self, spans: Sequence[Span]) -> np.ndarray:
+        """What each value has in its shape's span; 0 where that is empty."""
+        numbers = np.zeros(len(self.shapes), np.int64)
+        if widest := max(stop - start for start, stop in spans):
+            text = np.frombuffer(self.column.values.buffers()[2], np.uint8)
+            start, stop = np.take(spans, self.shapes, 0).T + starts(self.column.values)[:-1]
+            for power in range(widest):
+                digit = text.take(at := stop - 1 - power, mode="clip") - np.int64(ord("0"))
+                numbers += digit * (at >= start) * 10**power
+        return numbers
+
+    def each(self, per_shape: Sequence[int]) -> np.ndarray:
+        return np.take(per_shape, self.shapes)
 
 
-def _number(texts: pa.StringArray) -> np.ndarray:
-    """0 where there is none."""
-    digits = pc.if_else(pc.ascii_is_decimal(texts), texts, "0")
-    return np.asarray(digits.cast(pa.int64()))
+class _Layout(NamedTuple):
+    year: Span = (0, 0)
+    month: Span = (0, 0)
+    day: Span = (0, 0)
+    named_month: int = 0
 
 
-def _days(parts: pa.StructArray, order: str) -> np.ndarray:
+def _layout(fit: re.Match[str] | None, order: str) -> _Layout:
     """A four-digit year in front, or a month's name, settles a date's order by itself."""
-    texts = [_field(parts, name) for name in "abc"]
-    months = pa.array(_MONTHS.split())
-    named = [
-        np.asarray(pc.index_in(pc.utf8_slice_codeunits(text, 0, 3), months).fill_null(-1)) + 1
-        for text in texts
-    ]
-    a, b, c = (_number(text) + month for text, month in zip(texts, named, strict=True))
-    long_a, _, long_c = (np.asarray(pc.binary_length(text)) == 4 for text in texts)
-    numeric = (named[0] == 0) & (named[1] == 0)
-    year_first = long_a & (named[0] == 0) | numeric & ~long_c & (order == "ymd")
-    month_first = (named[0] > 0) | numeric & ~year_first & (order == "mdy")
+    if not fit:
+        return _Layout()
+    a, b, c = _PART.finditer(fit.string, *fit.span("day"))
+    numeric = a[0].isdigit() and b[0].isdigit()
+    if a[0] == "0000" or (numeric and order == "ymd" and c[0] != "0000"):
+        year, month, day = a, b, c
+    elif a[0].isalpha() or (numeric and order == "mdy"):
+        month, day, year = a, b, c
+    else:
+        day, month, year = a, b, c
+    if month[0].isdigit():
+        return _Layout(year.span(), month.span(), day.span())
+    return _Layout(year.span(), (0, 0), day.span(), _MONTHS.split().index(month[0][:3]) + 1)
 
-    year, month = np.where(year_first, a, c), np.where(month_first, a, b)
-    day = np.select([year_first, month_first], [c, b], a)
-    short = np.where(year_first, ~long_a, ~long_c)
-    year = year + short * np.where(year < _FIRST_SHORT_YEAR, 2000, 1900)
+
+def _days(digits: _Digits, layouts: Sequence[_Layout]) -> np.ndarray:
+    years, months, days, named = zip(*layouts, strict=True)
+    year, month = digits.number(years), digits.number(months) + digits.each(named)
+    short = digits.each([stop - start < 4 for start, stop in years])
+    year += short * np.where(year < _FIRST_SHORT_YEAR, 2000, 1900)
     start = ((year - 1970) * 12 + month - 1).astype("M8[M]")
-    days = start.astype("M8[D]") + (day - 1).astype("m8[D]")
-    real = (month >= 1) & (month <= 12) & (days.astype("M8[M]") == start)
-    return np.where(real & (year > 1) & (year < 9999), days, _NO_DATE)
+    dates = start.astype("M8[D]") + (digits.number(days) - 1).astype("m8[D]")
+    real = (month >= 1) & (month <= 12) & (dates.astype("M8[M]") == start)
+    return np.where(real & (year > 1) & (year < 9999), dates, _NO_DATE)
 
 
-def _times(parts: pa.StructArray) -> np.ndarray:
+def _times(digits: _Digits, fits: Sequence[re.Match[str] | None]) -> np.ndarray:
     """The time of day, in UTC where an offset is given."""
-
-    def has(name: str, text: str) -> np.ndarray:
-        return as_mask(pc.equal(_field(parts, name), text))
-
-    hour, minute, zone_hour, zone_minute = (
-        _number(_field(parts, name)) for name in ("hour", "minute", "zone_hour", "zone_minute")
+    hour, minute, second, fraction, zone_hour, zone_minute = (
+        digits.number([fit.span(name) if fit else (0, 0) for fit in fits])
+        for name in ("hour", "minute", "second", "fraction", "zone_hour", "zone_minute")
     )
-    second = np.asarray(pc.utf8_lpad(_field(parts, "second"), 1, "0").cast(pa.float64()))
-    on_clock = np.where(has("half", ""), hour, hour % 12 + 12 * has("half", "pm"))
-    offset = np.where(has("sign", "-"), -1, 1) * (60 * zone_hour + zone_minute)
-    seconds = 60 * (60 * on_clock + minute - offset) + second
-    return np.asarray(np.where(hour < 24, (seconds * 1e6).round(), np.nan), "m8[us]")
+    half, sign, places = (
+        [(fit and fit[name]) or "" for fit in fits] for name in ("half", "sign", "fraction")
+    )
+    on_clock = np.where(digits.each([*map(bool, half)]), hour % 12, hour)
+    on_clock += digits.each([12 * (each == "pm") for each in half])
+    offset = digits.each([-1 if each == "-" else 1 for each in sign])
+    minutes = 60 * on_clock + minute - offset * (60 * zone_hour + zone_minute)
+    seconds = 60 * minutes + second + fraction / digits.each([10 ** len(p) for p in places])
+    real = (hour < 24) & (minute < 60) & (second < 60)
+    return np.where(real, (seconds * 1e6).round(), np.nan).astype("m8[us]")

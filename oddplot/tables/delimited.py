@@ -14,7 +14,7 @@ import pyarrow.csv
 
 from oddplot.errors import InputError
 from oddplot.read_options import Separator
-from oddplot.tables.grid import Grid, grid_of_rows, mentions
+from oddplot.tables.grid import Grid, grid_of_rows, joined
 from oddplot.tables.limits import (
     MAX_CELLS,
     MAX_COLUMNS,
@@ -46,8 +46,7 @@ class _BrokenQuotes(InputError):
 def read_delimited(text: str, encoding: str, separator: Separator | None) -> Grid:
     data = text.encode()
     check_limit(lines := max(_count(data, "\n"), _count(data, "\r")), MAX_ROWS, "rows")
-    sample = text[:_SAMPLE_CHARACTERS]
-    separator = separator or _find_separator(re.sub(r"(?m)^# .*\n", "", sample) or sample)
+    separator = separator or _find_separator(text[:_SAMPLE_CHARACTERS])
     source = TableSource(format="csv", encoding=encoding, separator=separator)
     mark = _MARKS[separator]
     check_limit(_count(data, mark), MAX_CELLS, "cells")
@@ -62,7 +61,8 @@ def read_delimited(text: str, encoding: str, separator: Separator | None) -> Gri
 
 def _count(data: bytes, mark: str) -> int:
     """Much faster than `bytes.count`."""
-    blocks = np.array_split(np.frombuffer(data, np.uint8), 1 + len(data) // 2**18)
+    text, step = np.frombuffer(data, np.uint8), 2**18
+    blocks = (text[start : start + step] for start in range(0, len(text), step))
     return sum(int(np.count_nonzero(block == ord(mark))) for block in blocks)
 
 
@@ -115,16 +115,14 @@ def _regular_grid(source: TableSource, data: bytes, mark: str, lines: int) -> Gr
     check_shape(len(widths), width)
     rows = np.arange(1, len(widths) + 1, dtype=np.int32)
     for column in columns if quotes else ():
-        if mentions(column, r"[\r\n]"):
+        if b"\n" in (inside := joined(column)) or b"\r" in inside:
             breaks = np.asarray(pc.count_substring_regex(column, r"\r\n|[\r\n]"))
             rows[1:] += breaks[:-1].cumsum(dtype=np.int32)
     return Grid(source, columns, rows, widths)
 
 
 def _numbered_rows(data: bytes, mark: str) -> Iterator[tuple[int, list[str]]]:
-    # StringIO would take four bytes a character.
-    lines = io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
-    reader = csv.reader(lines, delimiter=mark, skipinitialspace=True, strict=True)
+    reader = csv.reader(_lines(data), delimiter=mark, skipinitialspace=True, strict=True)
     line = 1
     try:
         for cells in reader:
@@ -141,27 +139,36 @@ def _numbered_rows(data: bytes, mark: str) -> Iterator[tuple[int, list[str]]]:
 
 def _find_separator(sample: str) -> Separator:
     """The mark that splits the most rows, and the most of them into as many cells."""
-    splits = {name: _sample_rows(sample, mark) for name, mark in _MARKS.items()}
-    spaced = splits.pop("space")
-    if _is_one_column_of_numbers(splits["semicolon"]):
-        return "semicolon" if any(len(row) > 1 for row in splits["comma"]) else "comma"
-    scores = {name: _evenness([len(row) for row in rows]) for name, rows in splits.items()}
+    if "#" in sample:
+        sample = re.sub(r"(?m)^# .*\n", "", sample) or sample
+    if _is_one_column_of_numbers(sample):
+        return "semicolon" if any(row[1:] for row in _sample_rows(sample, "comma")) else "comma"
+    marks = [name for name in _MARKS if name != "space"]
+    scores = {name: _evenness(sample, name) for name in marks}
     best = max(scores, key=scores.__getitem__)
-    if _is_split_by_spaces(sample, spaced) and _evenness(list(map(len, spaced))) > scores[best]:
+    if _is_split_by_spaces(sample) and _evenness(sample, "space") > scores[best]:
         return "space"
     if scores[best]:
         return best
     # One column: any mark will do that leaves its cells whole.
-    whole = (name for name in reversed(splits) if all(len(row) == 1 for row in splits[name]))
+    whole = (name for name in reversed(marks) if {*map(len, _sample_rows(sample, name))} <= {1})
     return next(whole, "comma")
 
 
-def _sample_rows(sample: str, mark: str) -> list[list[str]]:
-    reader = csv.reader(io.StringIO(sample, newline=""), delimiter=mark, skipinitialspace=True)
-    return list(itertools.islice((row for row in reader if "".join(row).strip()), _SAMPLE_ROWS))
+def _sample_rows(sample: str, separator: Separator) -> Iterator[list[str]]:
+    reader = csv.reader(_lines(sample.encode()), delimiter=_MARKS[separator], skipinitialspace=True)
+    return itertools.islice((row for row in reader if "".join(row).strip()), _SAMPLE_ROWS)
 
 
-def _evenness(widths: list[int]) -> int:
+def _lines(data: bytes) -> Iterator[str]:
+    """StringIO would take four bytes a character."""
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
+
+
+def _evenness(sample: str, separator: Separator) -> int:
+    if _MARKS[separator] not in sample:
+        return 0
+    widths = list(map(len, _sample_rows(sample, separator)))
     below_titles = list(itertools.dropwhile(lambda width: width == 1, widths))
     split = Counter(width for width in below_titles if width > 1)
     if 2 * split.total() <= len(below_titles) and widths[:1] <= [1]:
@@ -169,17 +176,20 @@ def _evenness(widths: list[int]) -> int:
     return split.total() + max(split.values()) if len(below_titles) > 1 or widths[0] > 1 else 0
 
 
-def _is_one_column_of_numbers(rows: list[list[str]]) -> bool:
+def _is_one_column_of_numbers(sample: str) -> bool:
     """Under a lone name, `1,5` is a number and not two cells."""
-    if len(rows) < 2 or len(rows[0]) > 1 or re.search(r"[,\t|\" ]", rows[0][0]):
+    rows = _sample_rows(sample, "semicolon")
+    if len(header := next(rows, [])) != 1 or re.search(r"[,\t|\" ]", header[0]):
         return False
-    return all(len(row) == 1 and is_number(row[0].strip()) for row in rows[1:])
+    return {len(row) == 1 and is_number(row[0].strip()) for row in rows} == {True}
 
 
-def _is_split_by_spaces(sample: str, rows: list[list[str]]) -> bool:
+def _is_split_by_spaces(sample: str) -> bool:
     """As R's write.table does it, or mostly numbers: prose is not to be split into words."""
-    cells = [cell for row in rows[1:] for cell in row if cell]
-    mostly_numbers = 2 * sum(map(is_number, cells)) > len(cells)
-    all_split = len(rows) > 1 and all(sum(map(bool, row)) > 1 for row in rows)
-    plain_header = all_split and not re.search(r"[,;|\t]", "".join(rows[0]))
-    return plain_header and (mostly_numbers or bool(re.match(r'"[^"\n]*" "', sample)))
+    rows = ([*filter(None, row)] for row in _sample_rows(sample, "space"))
+    if len(header := next(rows, [])) < 2 or re.search(r"[,;|\t]", "".join(header)):
+        return False
+    if min(map(len, below := list(rows)), default=0) < 2:
+        return False
+    cells = [cell for row in below for cell in row]
+    return 2 * sum(map(is_number, cells)) > len(cells) or bool(re.match(r'"[^"\n]*" "', sample))

@@ -22,7 +22,7 @@ def read_export(body: Body, options: ReadOptions, as_text: tuple[str, ...]) -> p
         options = options.model_copy(update={"decimal": "point"})
     frame = type_columns(body, options, (*_TEXT, *as_text), ask=False)
     for name in body.cells.keys() & _VERBATIM:
-        frame[name] = Column.of(name, body.cells[name], body.rows, padded=True).text().array
+        frame[name] = Column.of(name, body.cells[name], body.rows, padded=True).text()
     for name in frame.columns[frame.dtypes == "str"]:
         frame[name] = unguard_column(frame[name])
     frame.columns = pd.Index(unguard_column(pd.Series(frame.columns, dtype="str")))

@@ -45,13 +45,13 @@ class Grid:
     def __post_init__(self) -> None:
         for column in self.columns:
             # PostgreSQL cannot store it, and an editor does not show it. Decoding finds it in CSV.
-            has_nul = self.source.format != "csv" and pc.match_substring(column, "\x00")
-            if has_nul and (at := pc.index(has_nul, True).as_py()) >= 0:
+            if self.source.format != "csv" and b"\x00" in joined(column):
+                at = pc.index(pc.match_substring(column, "\x00"), True).as_py()
                 raise InputError(f"row {self.rows[at]} has a NUL character; remove it")
-            if (pc.max(pc.binary_length(column)).as_py() or 0) > MAX_CELL_CHARACTERS:
-                too_long = pc.greater(pc.utf8_length(column), MAX_CELL_CHARACTERS)
-                if (at := pc.index(too_long, True).as_py()) >= 0:
-                    raise cell_too_long(f"row {self.rows[at]}")
+            if np.asarray(pc.binary_length(column)).max(initial=0) > MAX_CELL_CHARACTERS:
+                too_long = np.asarray(pc.utf8_length(column)) > MAX_CELL_CHARACTERS
+                if too_long.any():
+                    raise cell_too_long(f"row {self.rows[too_long.argmax()]}")
 
     def filled(self, among: np.ndarray, start: int = 0, enough: int = 1) -> np.ndarray:
         """Which of these rows have `enough` cells that are not empty, from column `start` on."""
@@ -74,11 +74,17 @@ def trim(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.utf8_trim(cells, PADDING)
 
 
-def mentions(cells: pa.ChunkedArray, pattern: str) -> bool:
-    """Anywhere in the cells' text, which is far quicker to search as a whole than cell by cell."""
-    lists = (pa.ListArray.from_arrays([0, len(chunk)], chunk) for chunk in cells.chunks)
-    text = pa.chunked_array((pc.binary_join(each, "") for each in lists), pa.string())
-    return bool(pc.any(pc.match_substring_regex(text, pattern)).as_py())
+def joined(cells: pa.StringArray | pa.ChunkedArray) -> bytes:
+    """The cells' text end to end, which is far quicker to search than each cell."""
+    if isinstance(cells, pa.ChunkedArray):
+        return b"".join(map(joined, cells.chunks))
+    first, last = starts(cells)[[0, -1]]
+    return bytes(cells.buffers()[2][first:last])
+
+
+def starts(cells: pa.StringArray) -> np.ndarray:
+    """Where each cell begins in Arrow's memory, and where the last one ends."""
+    return np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
 
 
 def grid_of_rows(source: TableSource, numbered: Iterable[tuple[int, list[str]]]) -> Grid:
@@ -90,16 +96,16 @@ def grid_of_rows(source: TableSource, numbered: Iterable[tuple[int, list[str]]])
     while block := list(itertools.islice(iter(lambda: _batch(pairs), None), _BATCHES_A_BLOCK)):
         numbers, batches = zip(*block, strict=True)
         lists = pa.concat_arrays(batches)
-        starts = lists.offsets.to_numpy()
+        firsts = lists.offsets.to_numpy()
         rows += numbers
-        widths.append(np.diff(starts))
+        widths.append(np.diff(firsts))
         while len(columns) < widths[-1].max():
             columns.append([pa.repeat("", height)])
         height, size = height + len(lists), size + lists.nbytes
         check_shape(height, len(columns))
         check_unpacked(size)
         for place, chunks in enumerate(columns):
-            cells = pa.array(starts[:-1] + place, mask=widths[-1] <= place)
+            cells = pa.array(firsts[:-1] + place, mask=widths[-1] <= place)
             chunks.append(lists.values.take(cells).fill_null(""))
     whole = [pa.chunked_array(chunks) for chunks in columns]
     return Grid(source, whole, np.concatenate(rows), np.concatenate(widths))

@@ -22,14 +22,17 @@ def normal_text(text: str) -> str:
 
 
 def normalised(column: Column) -> Column:
-    if not (unusual := as_mask(pc.match_substring_regex(column.values, r"[^\n -~]"))).any():
+    if column.characters.isascii() and not column.has_any("\r"):
         return column
+    unusual = as_mask(pc.match_substring_regex(column.values, r"[^\n -~]"))
     normal = pa.array(map(normal_text, column.values.filter(unusual).to_pylist()), pa.string())
     return column.respelled(pc.replace_with_mask(column.values, pa.array(unusual), normal))
 
 
 def without_point(column: Column, notes: list[str]) -> Column:
     """Numbered labels that passed through a float: 116.0 and 1.16E+02 are both 116."""
+    if not column.has_any(".+"):
+        return column
     floating = column.matches(r"[0-9]{1,9}\.0|[0-9](?:\.[0-9]+)?[eE]\+0[0-9]")
     if not floating.any() or not (floating | column.matches("0|[1-9][0-9]{0,8}")).all():
         return column
@@ -48,6 +51,7 @@ def read_labels(column: Column, similar: str | None, notes: list[str]) -> Column
     if similar == "keep" or not (similar or are_labels):
         return column
 
+    # Single words of ASCII, such as identifiers, can differ only in case.
     plain = column.matches(r"[!-~]*[!-\-/-~]").all()
     if plain and len(pc.unique(pc.ascii_lower(column.values))) == distinct:
         return column
@@ -57,6 +61,8 @@ def read_labels(column: Column, similar: str | None, notes: list[str]) -> Column
     for place, label in enumerate(labels):
         words = unicodedata.normalize("NFKC", label).casefold().replace("’", "'").split()
         groups[" ".join(words).removesuffix(".")].append(place)
+    if len(groups) == distinct:
+        return column
     merged = list(labels)
     for places in (places for places in groups.values() if len(places) > 1):
         usual, *others = sorted(places, key=lambda place: -column.counts[place])
@@ -69,8 +75,8 @@ def read_labels(column: Column, similar: str | None, notes: list[str]) -> Column
             )
         for place in others:
             merged[place] = labels[usual]
-    if changes := [(old, new) for old, new in zip(labels, merged, strict=True) if old != new]:
-        shown = ", ".join(f"{quoted(old)} as {quoted(new)}" for old, new in changes[:5])
-        more = f" and {len(changes) - 5:,} more" if len(changes) > 5 else ""
-        notes.append(f"column {column.name!r}: read {shown}{more}")
+    changes = [(old, new) for old, new in zip(labels, merged, strict=True) if old != new]
+    shown = ", ".join(f"{quoted(old)} as {quoted(new)}" for old, new in changes[:5])
+    more = f" and {len(changes) - 5:,} more" if len(changes) > 5 else ""
+    notes.append(f"column {column.name!r}: read {shown}{more}")
     return column.respelled(pa.array(merged, pa.string()))

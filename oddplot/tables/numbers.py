@@ -29,7 +29,8 @@ def _grammar(decimal: str, thousands: str) -> str:
 
 _GRAMMARS: dict[Mark, str] = {"point": _grammar(r"\.", ","), "comma": _grammar(",", r"\.")}
 _EITHER = re.compile("|".join(_GRAMMARS.values()))
-_ROUGHLY = r"[^\pL]*\pN[^\pL]*(?:[eE][^\pL]+)?(?:[\pZ]\pL{1,4})?"
+# Unicode's classes of letters and digits would take milliseconds to compile.
+_ROUGHLY = "[^A-Za-z]+(?:[eE][^A-Za-z]+)?(?:[^!-~][A-Za-z]{1,4})?"
 _INFINITY = "(?i:[+-]?inf(?:inity)?)"
 # Zeros in front, or more digits than a double keeps.
 _IDENTIFIER = "0[0-9]+|[0-9]{17,}|9[0-9]{15}"
@@ -51,7 +52,7 @@ class Numbers:
     @property
     def in_doubt(self) -> bool:
         """Whether all its marks stand as in 1.234, where they could be of either kind."""
-        return len(self.marks) > 1 and bool(self.marked.any())
+        return len(self.marks) > 1 and self.column.has_any(".,")
 
     @property
     def marked(self) -> np.ndarray:
@@ -66,29 +67,30 @@ class Numbers:
     def read(self, mark: Mark, notes: list[str]) -> np.ndarray:
         column = self.column
         digits = column.values
-        if not (plain := column.matches("[0-9.eE+-]*" if mark == "point" else "[0-9-]*")).all():
+        other = ", '’" if mark == "point" else ",. '’eE+"
+        if respelled := column.has_any(other):
             thousands = "[, '’]" if mark == "point" else "[. '’]"
-            digits = pc.replace_substring(
-                pc.replace_substring_regex(digits, thousands, ""), ",", "."
-            )
+            digits = pc.replace_substring_regex(digits, thousands, "")
+            digits = pc.replace_substring(digits, ",", ".")
         values = digits.cast(pa.float64()).to_numpy()
         if (infinite := np.isinf(values)).any():
             raise InputError(column.odd_ones_out(infinite, "finite numbers"))
-        if not plain.all():
-            example = f"{quoted(column.first(~plain))} as {values[plain.argmin()]:.15g}"
+        if respelled:
+            odd = column.matches(f".*[{other}].*")
+            example = f"{quoted(column.first(odd))} as {values[odd.argmax()]:.15g}"
             notes.append(f"column {column.name!r}: read {example}, and the others likewise")
         return column.spread(values, np.nan)
 
 
 def find_numbers(column: Column, mark: Mark | None, notes: list[str]) -> Numbers | None:
     """None if the column is text; an InputError if it is mostly numbers, but not wholly."""
-    fits = {mark: column.matches(grammar) for mark, grammar in _GRAMMARS.items()}
+    fits = _fits(column)
     tidy, remarks = column, list[str]()
     if not any(mask.all() for mask in fits.values()):
         if not column.mostly(column.matches(f"{_ROUGHLY}|{_INFINITY}")):
             return None
         tidy = _tidied(column, remarks)
-        fits = {mark: tidy.matches(grammar) for mark, grammar in _GRAMMARS.items()}
+        fits = _fits(tidy)
         if not tidy.mostly(fits["point"] | fits["comma"] | tidy.matches(_INFINITY)):
             return None
 
@@ -108,10 +110,16 @@ def find_numbers(column: Column, mark: Mark | None, notes: list[str]) -> Numbers
     raise InputError(column.odd_ones_out(~fits[likeliest], kind))
 
 
+def _fits(column: Column) -> dict[Mark, np.ndarray]:
+    point = column.matches(_GRAMMARS["point"])
+    comma = column.matches(_GRAMMARS["comma"]) if column.has_any(".,") else point
+    return {"point": point, "comma": comma}
+
+
 def _tidied(column: Column, notes: list[str]) -> Column:
     """With ordinary digits, spaces and minus signs, and without a unit that every cell has."""
     values = column.values
-    if not pc.all(pc.string_is_ascii(values)).as_py():
+    if not column.characters.isascii():
         values = pa.array([unicodedata.normalize("NFKC", value) for value in values.to_pylist()])
         values = pc.replace_substring_regex(values, "[−–]", "-")
     # Letters are a unit only where the header agrees: 5 mg and 10 mg may well be labels.

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -52,18 +53,16 @@ def read_table(
     select_rows(body, conditions(options))
     body.notes += [f"left out {name_rows(rows)}: {why}" for why, rows in body.left_out.items()]
     frame = read_frame(body, options, body.cells if as_text is None else as_text)
+    typed = {str(name): column.values for name, column in frame.items()}
     if not is_export(body):
         check_labelled_rows(body, options.keep_rows)
-        check_sums(frame, options.keep_rows)
+        check_sums((v for v in typed.values() if v.dtype == float), body.rows, options.keep_rows)
     if ask:
         ask_about(frame, frame.columns)
     body.notes += [
         f"cannot use column {name!r} yet: {q.message}" for name, q in body.questions.items()
     ][:_MOST_NOTED_QUESTIONS]
-    columns = [
-        _describe(str(name), column, body.questions.get(str(name)))
-        for name, column in frame.items()
-    ]
+    columns = [_describe(name, values, body.questions.get(name)) for name, values in typed.items()]
     summary = TableSummary(rows=len(frame), columns=columns, source=body.source, notes=body.notes)
     return Table(frame, summary)
 
@@ -83,8 +82,8 @@ def read_frame(
     return frame
 
 
-def _describe(name: str, column: pd.Series, question: Fault | None) -> ColumnSummary:
-    missing = int(column.isna().sum())
+def _describe(name: str, column: Any, question: Fault | None) -> ColumnSummary:
+    missing = int(np.count_nonzero(pd.isna(column)))
     if question:
         return ColumnSummary(name=name, type="text", missing=missing, question=question.message)
     if missing == len(column):
@@ -92,7 +91,8 @@ def _describe(name: str, column: pd.Series, question: Fault | None) -> ColumnSum
     if column.dtype != "float64":
         kind = "date" if column.dtype.kind == "M" else "text"
         return ColumnSummary.model_validate({"name": name, "type": kind, "missing": missing})
+    known = column[~np.isnan(column)] if missing else column
     # Scaling by a power of two is exact, and keeps the sum of huge values finite.
-    scale = 2.0**32 if column.abs().max() > 1e290 else 1.0
-    mean = float(np.nanmean(column.to_numpy() / scale)) * scale
+    scale = 2.0**32 if np.abs(known).max() > 1e290 else 1.0
+    mean = float((known / scale).mean()) * scale
     return ColumnSummary(name=name, type="number", missing=missing, mean=mean)

@@ -38,7 +38,7 @@ def read_lineups(data: bytes, patterns: dict[str, list[str]]) -> Body:
         body.use(next(iter(sources[name])))
     adopt(body, arrange(body, sources, ()), sources)
     body.take(np.flatnonzero(~is_empty(body.cells["lineup"])))
-    names = unguard_column(normalised(without_point(body.column("lineup"), [])).text())
+    names = unguard_column(pd.Series(normalised(without_point(body.column("lineup"), [])).text()))
     body.cells["lineup"] = pa.chunked_array(names).cast(pa.string())
     return body
 
