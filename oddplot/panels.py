@@ -1,6 +1,6 @@
 """The data of all a lineup's panels: what null generators make and plots draw."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -98,6 +98,13 @@ class Panels:
         if column.levels is not None:
             raise InputError(f"column {name!r} holds text; choose a number column", field)
         return column.values
+
+
+def complete_rows(table: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
+    """These columns, without the rows that lack a value in one of them."""
+    # By position, which pandas does four times as fast as by name.
+    rows = table.take([table.columns.get_loc(name) for name in dict.fromkeys(names)], axis=1)
+    return rows.dropna() if any(cells.hasnans for _, cells in rows.items()) else rows
 
 
 def resolve_column(frame: pd.DataFrame, name: str, field: str) -> str:

@@ -23,6 +23,8 @@ class Spec(BaseModel):
         allow_inf_nan=False,
         coerce_numbers_to_str=True,
         use_attribute_docstrings=True,
+        # A process builds the validators of only those models that it parses.
+        defer_build=True,
     )
 
 

@@ -11,7 +11,7 @@ from oddplot.definition.data_keys import Keyed, shared_keys, short
 from oddplot.definition.study import Study
 from oddplot.definition.webhooks import Webhook
 from oddplot.errors import Fault, InputError, LimitError, within
-from oddplot.lineups.base import SEED_BITS, Inputs, LineupSpec, Outline, secret_seed
+from oddplot.lineups.base import SEED_BITS, Inputs, LineupSpec, Outline, Tryouts, secret_seed
 from oddplot.lineups.kinds import AnyLineup
 from oddplot.spec import Label, Spec
 
@@ -80,7 +80,11 @@ def notes_on_rows(lineups: Sequence[CheckedLineup]) -> list[str]:
 
 
 def check_lineups(
-    entries: Sequence[LineupSpec], inputs: Inputs, *, earlier: Sequence[Keyed] = ()
+    entries: Sequence[LineupSpec],
+    inputs: Inputs,
+    *,
+    earlier: Sequence[Keyed] = (),
+    tryouts: Tryouts | None = None,
 ) -> list[CheckedLineup]:
     """Expand the entries to single lineups, or raise an InputError listing every bad entry.
 
@@ -97,7 +101,7 @@ def check_lineups(
 
     checked: list[CheckedLineup] = []
     faults: list[Fault] = []
-    passed: dict[str, Outline] = {}
+    tryouts = tryouts or Tryouts()
     for index, specs in enumerate(expanded):
         try:
             with within(f"lineups[{index}]"):
@@ -105,7 +109,7 @@ def check_lineups(
                     if spec.name in names:
                         raise InputError(f"another lineup is called {spec.name!r}", "name")
                     names.add(spec.name)
-                    checked.append(CheckedLineup(spec, spec.check_among(inputs, passed)))
+                    checked.append(CheckedLineup(spec, spec.check_among(inputs, tryouts)))
         except InputError as error:
             faults += error.faults
     if faults:

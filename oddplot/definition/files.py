@@ -34,7 +34,7 @@ from oddplot.definition.references import (
     noting,
 )
 from oddplot.errors import Fault, InputError, LimitError, within
-from oddplot.lineups.base import LineupSpec
+from oddplot.lineups.base import LineupSpec, Tryouts
 from oddplot.lineups.finished_image import notes_on_panels
 from oddplot.read_options import ReadOptions
 from oddplot.spec import parse
@@ -60,6 +60,7 @@ class DefinitionFile:
     lineups: list[CheckedLineup]
     notes: list[str]
     """What was left out or not found in reading."""
+    tryouts: Tryouts
 
     @cached_property
     def design(self) -> Design:
@@ -95,11 +96,13 @@ def load(
     progress: Progress = iter,
     examine: Examine = pictures.examine,
     alone: bool = True,
+    drawing: bool = False,
 ) -> DefinitionFile:
     """Read a definition file, a manifest, or a folder or zip archive that holds either.
 
     One InputError lists every bad entry, row and file. Unless the lineups stand `alone`, they are
-    to join a study, and need make no design by themselves.
+    to join a study, and need make no design by themselves. A caller that is `drawing` the lineups
+    takes the seed and the images from `tryouts`.
     """
     document, folder = _document_at(Place.opened(source) if isinstance(source, Path) else source)
     notes: list[str] = []
@@ -118,14 +121,15 @@ def load(
     # Nothing is stored for a file that is already known to be refused.
     refused = faults or len(parsed) < len(entries)
     examined = ExaminedInputs(inputs, pictures.examine if refused else examine, progress)
-    checked = _check_entries(parsed, examined)
+    tryouts = Tryouts() if refused else Tryouts(definition.seed_or_secret(), drawing)
+    checked = _check_entries(parsed, examined, tryouts)
     faults += [entry.locate(fault) for entry in entries for fault in entry.faults]
     if faults:
         raise InputError.listing(faults)
 
     notes += [f"{f.name}: {note}" for f in inputs.tables.values() for note in f.table.summary.notes]
     notes += notes_on_panels(definition.lineups, examined)
-    file = DefinitionFile(definition, inputs, checked, notes)
+    file = DefinitionFile(definition, inputs, checked, notes, tryouts)
     if alone:
         _ = file.design
     return file
@@ -216,10 +220,10 @@ def _parse_entry(entry: Entry, inputs: FileInputs, folder: Place) -> LineupSpec 
 
 
 def _check_entries(
-    parsed: Sequence[tuple[Entry, LineupSpec]], inputs: ExaminedInputs
+    parsed: Sequence[tuple[Entry, LineupSpec]], inputs: ExaminedInputs, tryouts: Tryouts
 ) -> list[CheckedLineup]:
     try:
-        return check_lineups([spec for _, spec in parsed], inputs)
+        return check_lineups([spec for _, spec in parsed], inputs, tryouts=tryouts)
     except InputError as error:
         for field, message in error.faults:
             if not (match := re.fullmatch(r"lineups\[(\d+)\]\.?(.*)", field)):

@@ -84,6 +84,22 @@ class Outline:
     rows_dropped: int = 0
 
 
+@dataclass(frozen=True)
+class Tryouts:
+    """What checks have worked out so far, which later checks and the drawing need not repeat."""
+
+    seed: int = 0
+    drawing: bool = False
+    """Whether the images of this seed will be wanted, so that a check may as well draw them."""
+    passed: dict[str, Outline] = field(default_factory=dict)
+    """By the lineup's settings."""
+    images: dict[str, Lineup] = field(default_factory=dict)
+    """By the lineup's name."""
+
+    def image(self, spec: LineupSpec, inputs: Inputs) -> Lineup:
+        return self.images.get(spec.name) or spec.draw_image(inputs, self.seed)
+
+
 def _usable_in_a_path(name: str) -> str:
     if "/" in name or "\\" in name or not name.strip("."):
         raise ValueError("becomes part of file names and addresses, so it cannot hold a slash")
@@ -137,8 +153,8 @@ class LineupSpec(Spec, ABC):
     def check(self, inputs: Inputs) -> Outline:
         """Raise now, naming the field, any InputError that `draw` would raise."""
 
-    def check_among(self, inputs: Inputs, passed: dict[str, Outline]) -> Outline:
-        """As `check`. Lineups of the same inputs may spare each other work through `passed`."""
+    def check_among(self, inputs: Inputs, tryouts: Tryouts) -> Outline:
+        """As `check`, for one of several lineups of the same inputs."""
         return self.check(inputs)
 
     @abstractmethod

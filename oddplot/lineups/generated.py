@@ -1,7 +1,7 @@
 """A lineup of the researcher's data among nulls that we generate."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Self
 
@@ -18,8 +18,10 @@ from oddplot.lineups.base import (
     LoosePanels,
     Outline,
     PanelCount,
+    Tryouts,
     random_stream,
 )
+from oddplot.lineups.flaws import all_alike, off_log_scales
 from oddplot.lineups.likeness import Likeness, outlook
 from oddplot.nulls import Nulls
 from oddplot.panels import (
@@ -28,9 +30,11 @@ from oddplot.panels import (
     STANDARDIZED_RESIDUAL,
     Column,
     Panels,
+    complete_rows,
     resolve_column,
 )
 from oddplot.plots import Canvas, Plots, check_labels, draw
+from oddplot.plots.base import Scene
 from oddplot.plots.scales import Indices
 from oddplot.spec import Label
 from oddplot.stats.lineup import Facts
@@ -63,6 +67,9 @@ class RandomLineup(LineupSpec):
     distance: facts.Distance | None = None
     """What the difficulty is measured by. By default, the distance that matches the plot."""
 
+    def check(self, inputs: Inputs) -> Outline:
+        return self.check_among(inputs, Tryouts())
+
     def variant(self, suffixes: list[str], factors: Mapping[str, object], **fields: object) -> Self:
         """One of the lineups that this entry expands to."""
         named = {"name": "-".join([self.name, *suffixes]), "factors": {**factors, **self.factors}}
@@ -90,6 +97,8 @@ class _Source:
     generator: Nulls
     spellings: dict[str, str]
     """From the plot's names for its columns to the table's."""
+    digests: dict[str, str]
+    """Of each column's content: the same in a file and on the server, whatever it is called."""
     stream: list[object]
     """All that the nulls' random numbers depend on, besides the seed, replicate and variant."""
 
@@ -129,20 +138,33 @@ class GeneratedLineup(RandomLineup):
             if not placing:
                 return Likeness(frozenset(hidden))
             placing.append(varied)
-        hidden.add(outlook(table, placing + self._of_the_table(spellings), in_order=in_order))
-        places = outlook(table, placing)
+        places, plotted = outlook(table, placing), self._of_the_table(spellings)
+        more = in_order or not set(plotted) <= set(placing)
+        hidden.add(outlook(table, placing + plotted, in_order=in_order) if more else places)
         # A colour only decorates, unless it varies or is all that a shuffled column is set against.
         if varied in placing and len(set(placing)) > (self.nulls.rearranges or in_order):
             hidden.add(places)
         return Likeness(frozenset(hidden), frozenset([places]))
 
-    def check(self, inputs: Inputs) -> Outline:
-        return self.check_among(inputs, {})
-
-    def check_among(self, inputs: Inputs, passed: dict[str, Outline]) -> Outline:
-        if (settings := self.settings()) not in passed:
-            passed[settings] = self._try_out(inputs)
-        return replace(passed[settings], nulls_key=f"{passed[settings].nulls_key} {self.replicate}")
+    def check_among(self, inputs: Inputs, tryouts: Tryouts) -> Outline:
+        if (settings := self.settings()) not in tryouts.passed:
+            source = self._source(inputs)
+            if tryouts.drawing and (image := self._image_if_sound(source, tryouts.seed)):
+                tryouts.images[self.name] = image
+            else:
+                self._try_out(source)
+            self._require_more_than_copied_shape(source)
+            # The same shuffle of one column gives other nulls in a table that is sorted otherwise.
+            nulls_key = f"{self.dataset} {source.stream} {source.generator.identity()}"
+            tryouts.passed[settings] = Outline(
+                self.panels,
+                _digest(source.digests.values()),
+                nulls_key,
+                self.fresh_nulls,
+                source.dropped,
+            )
+        outline = tryouts.passed[settings]
+        return replace(outline, nulls_key=f"{outline.nulls_key} {self.replicate}")
 
     def draw(self, inputs: Inputs, seed: int, variant: int = 0) -> Lineup:
         return self._draw(inputs, seed, variant, with_facts=True)
@@ -186,12 +208,34 @@ class GeneratedLineup(RandomLineup):
         order, data_panels, rng = self.shuffle(seed, variant)
         # Under the same name, so that the unshuffled panels are freed.
         panels = panels.take(order)
-        png, layout = draw(self.plot.scene(panels, rng), self.canvas)
-        return Lineup(png, layout, data_panels, known)
+        return Lineup(*draw(self._scene(panels, rng), self.canvas), data_panels, known)
+
+    def _image_if_sound(self, source: _Source, seed: int) -> Lineup | None:
+        """The real image in place of a trial, unless it leaves a doubt that only a trial settles.
+
+        A trial does not depend on the seed, so no seed is refused for its bad luck.
+        """
+        if self.conventional_test or len(source.rows) * self.panels > _TRIAL_VALUES:
+            return None
+        panels = self._panels(source, self._null_count, self._nulls_stream(source, seed, 0))
+        if all_alike(self.plot, panels) or any(off_log_scales(self.plot, panels)):
+            return None
+        order, data_panels, rng = self.shuffle(seed)
+        scene = self._scene(panels.take(order), rng)
+        return Lineup(*draw(scene, self.canvas), data_panels, Facts())
+
+    def _scene(self, panels: Panels, rng: np.random.Generator) -> Scene:
+        with within("plot"):
+            scene = self.plot.scene(panels, rng)
+        check_labels(scene, self.canvas)
+        return scene
 
     def _plotted(self, source: _Source, nulls: int, seed: int, variant: int) -> Panels:
         panels = self._panels(source, nulls, self._nulls_stream(source, seed, variant))
-        _lift_onto_log_scales(self.plot, panels)
+        # Nulls that often fall to 0 were refused. One that does so rarely goes to the axis's foot.
+        for column in off_log_scales(self.plot, panels):
+            if (values := column.values)[0].min() > 0:
+                values[values <= 0] = values[values > 0].min()
         return panels
 
     def _nulls_stream(self, source: _Source, seed: int, variant: int) -> np.random.Generator:
@@ -226,7 +270,7 @@ class GeneratedLineup(RandomLineup):
         table, used, spellings = self._columns(inputs)
         with within("nulls"):
             generator = self.nulls.bound(table, inputs.table)
-        rows = table[list(dict.fromkeys([*used, *self._of_the_table(spellings)]))].dropna()
+        rows = complete_rows(table, [*used, *self._of_the_table(spellings)])
         if len(rows) < MIN_ROWS:
             raise InputError(
                 f"has {len(rows)} rows with no missing value in {', '.join(rows.columns)};"
@@ -240,9 +284,13 @@ class GeneratedLineup(RandomLineup):
             raise InputError(
                 f"has {generator.supply} draws; this lineup needs {needed}", "nulls.dataset"
             )
+        digests = {
+            str(name): hashlib.sha256(Column.of(cells).values.tobytes()).hexdigest()
+            for name, cells in rows.items()
+        }
         # Adding to these would change every lineup that was ever drawn from a seed.
-        stream = [generator.type, _digest(rows, used), self._null_count, self.panels]
-        return _Source(rows, len(table) - len(rows), generator, spellings, stream)
+        stream = [generator.type, _digest(digests[n] for n in used), self._null_count, self.panels]
+        return _Source(rows, len(table) - len(rows), generator, spellings, digests, stream)
 
     def _panels(self, source: _Source, nulls: int, rng: np.random.Generator) -> Panels:
         """The data and then the nulls, in the columns that the plot reads."""
@@ -256,23 +304,24 @@ class GeneratedLineup(RandomLineup):
         columns = {name: panels.columns[actual] for name, actual in source.spellings.items()}
         return replace(panels, columns=columns).once_for_each_group()
 
-    def _try_out(self, inputs: Inputs) -> Outline:
-        source = self._source(inputs)
+    def _try_out(self, source: _Source) -> None:
         rng = random_stream(0)
         # Enough nulls that they cannot all match the data by chance.
         nulls = min(max(2, _TRIAL_VALUES // len(source.rows)), max(self._null_count, 19))
         panels = self._panels(source, int(min(nulls, source.generator.supply)), rng)
-        with within("plot"):
-            scene = self.plot.scene(panels, rng)
-        check_labels(scene, self.canvas)
-        # The first null nearly always differs from the data, which spares a look at the rest.
-        samples = (panels.take(np.arange(2)), panels)
-        if all(_all_alike(some, in_order=self.plot.in_row_order) for some in samples):
+        self._scene(panels, rng)
+        if all_alike(self.plot, panels):
             raise InputError(
                 "every panel would be the same, since the nulls change nothing that this plot"
                 " shows; plot what they change, such as a permuted column against another",
                 "plot",
             )
+        if self.conventional_test and not self._facts(source, panels).conventional_test:
+            raise InputError(
+                "does not apply to these nulls, this plot and these rows", "conventional_test"
+            )
+
+    def _require_more_than_copied_shape(self, source: _Source) -> None:
         only_residuals = set(source.spellings) <= {RESIDUAL, STANDARDIZED_RESIDUAL}
         if self.nulls.keeps_residuals_shape and only_residuals and not self.plot.in_row_order:
             raise InputError(
@@ -280,14 +329,6 @@ class GeneratedLineup(RandomLineup):
                 " to test it, use the method rotate",
                 "plot",
             )
-        if self.conventional_test and not self._facts(source, panels).conventional_test:
-            raise InputError(
-                "does not apply to these nulls, this plot and these rows", "conventional_test"
-            )
-        data_key = _digest(source.rows, list(source.rows.columns))
-        # The same shuffle of one column gives other nulls in a table that is sorted otherwise.
-        nulls_key = f"{self.dataset} {source.stream} {source.generator.identity()}"
-        return Outline(self.panels, data_key, nulls_key, self.fresh_nulls, source.dropped)
 
     def _facts(self, source: _Source, panels: Panels) -> Facts:
         exact = source.generator.exact
@@ -304,29 +345,5 @@ class GeneratedLineup(RandomLineup):
         return known
 
 
-def _digest(frame: pd.DataFrame, names: Sequence[str]) -> str:
-    """Of these columns' content: the same in a file and on the server, whatever they are called."""
-    # NaN has more than one spelling in bytes.
-    columns = (np.nan_to_num(Column.of(frame[name]).values[0], nan=np.inf) for name in set(names))
-    digests = [hashlib.sha256(values.tobytes()).hexdigest() for values in columns]
-    return hashlib.sha256("".join(sorted(digests)).encode()).hexdigest()
-
-
-def _all_alike(panels: Panels, *, in_order: bool) -> bool:
-    """Whether every panel holds the same rows, going by a sum over them that any change upsets."""
-    rows = next(iter(panels.columns.values())).values.shape[1]
-    mixed = np.ones((1, rows)) + in_order * np.arange(rows)
-    for weight, column in enumerate(panels.columns.values(), 2):
-        scaled = column.values / (np.abs(column.values).max() or 1)
-        # Some columns are constant but for rounding errors.
-        if (spread := scaled.std()) > 1e-13:
-            mixed = mixed + weight**0.5 * (scaled - scaled.mean()) / spread
-    return bool(np.ptp(np.sin(mixed).mean(axis=1)) < 1e-10)
-
-
-def _lift_onto_log_scales(plot: Plots, panels: Panels) -> None:
-    """Nulls that often fall to 0 were refused. One that does so rarely goes to the axis's foot."""
-    for field, name in plot.columns().items():
-        values = panels.columns[name].values
-        if getattr(plot, f"log_{field}", False) and values[0].min() > 0 >= values.min():
-            values[values <= 0] = values[values > 0].min()
+def _digest(columns: Iterable[str]) -> str:
+    return hashlib.sha256("".join(sorted(columns)).encode()).hexdigest()

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from pandas.util import hash_array
 
-from oddplot.panels import Column
+from oddplot.panels import Column, complete_rows
 
 
 class Likeness(NamedTuple):
@@ -21,11 +21,11 @@ class Likeness(NamedTuple):
 
 def outlook(table: pd.DataFrame, names: Iterable[str], *, in_order: bool = False) -> str:
     """Equal for columns that look alike in a plot, whatever their names, order and units."""
-    rows = table[list(dict.fromkeys(names))].dropna()
+    rows = complete_rows(table, names)
     columns = [Column.of(series).values[0] for _, series in rows.items()]
     mixed = np.arange(len(rows), dtype=np.uint64) * np.uint64(in_order)
     for values in columns:
-        scaled = np.nan_to_num(values) / 4
+        scaled = values / 4
         scaled -= scaled.min()
         # The factor is irrational so that no written number falls on an edge of the rounding.
         hashed = hash_array(np.rint(scaled / (scaled.max() or 1) * np.pi * 1e6) + 1)

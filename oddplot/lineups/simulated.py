@@ -13,7 +13,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from pydantic_core import to_json
 
 from oddplot.errors import InputError, LimitError
-from oddplot.lineups.base import Inputs, Lineup, LoosePanels, Outline, random_stream
+from oddplot.lineups.base import Inputs, Lineup, LoosePanels, Outline, Tryouts, random_stream
 from oddplot.lineups.facts import Test
 from oddplot.lineups.generated import GeneratedLineup, RandomLineup
 from oddplot.lineups.memory import TablesInMemory
@@ -185,13 +185,10 @@ class SimulatedLineup(RandomLineup):
                 lineups.append(lineup)
         return lineups
 
-    def check(self, inputs: Inputs) -> Outline:
-        return self.check_among(inputs, {})
-
-    def check_among(self, inputs: Inputs, passed: dict[str, Outline]) -> Outline:
+    def check_among(self, inputs: Inputs, tryouts: Tryouts) -> Outline:
         lineup = self._as_generated()
         trial = _trial_data(self.simulate.model, *self.simulate.n)
-        lineup.check_among(TablesInMemory({lineup.dataset: trial}), passed)
+        lineup.check_among(TablesInMemory({lineup.dataset: trial}), replace(tryouts, drawing=False))
         nulls = f"{lineup.nulls.identity()} {self.panels} {self.role == 'rorschach'}"
         return Outline(self.panels, self._data_key, f"{self._data_key} {nulls}", self.fresh_nulls)
 

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from oddplot.lineups.base import secret_seed
+from oddplot.lineups.base import Tryouts, secret_seed
 from oddplot.lineups.likeness import Likeness
 from oddplot.notebook.drawn import DrawnLineup, Origin, facts_of
 from oddplot.notebook.frames import File
@@ -32,8 +32,8 @@ def lineup(
 
     `data` may be a fitted statsmodels model, which brings its own nulls and a residual plot.
     """
-    recipe = Recipe.of(data, nulls, plot, panels=panels, **fields)
-    shown = recipe.draw(secret_seed() if seed is None else int(seed))
+    tryouts = Tryouts(secret_seed() if seed is None else int(seed), drawing=True)
+    shown = Recipe.of(data, nulls, plot, tryouts, panels=panels, **fields).draw(tryouts)
     tell_of_dropped_rows([shown.origin])
     return shown
 
@@ -53,12 +53,12 @@ def rorschach(
 
 def render(definition: File) -> dict[str, DrawnLineup]:
     """Every lineup of a definition file, by name."""
-    loaded = load(Path(definition))
-    seed = loaded.definition.seed_or_secret()
+    loaded = load(Path(definition), drawing=True)
+    seed = loaded.tryouts.seed
     drawn = {}
     for checked in loaded.lineups:
         spec, origin = checked.spec, Origin(checked.spec, checked.outline, Likeness)
-        image = spec.draw_image(loaded.inputs, seed)
+        image = loaded.tryouts.image(spec, loaded.inputs)
         facts = partial(facts_of, spec, loaded.inputs, seed)
         loose = partial(spec.loose_panels, loaded.inputs, seed)
         drawn[spec.name] = DrawnLineup(spec.name, seed, image, facts, None, origin, loose)

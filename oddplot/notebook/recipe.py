@@ -10,7 +10,7 @@ import pandas as pd
 from pydantic import Field
 
 from oddplot.errors import InputError, within
-from oddplot.lineups.base import Lineup, LoosePanels, Outline, random_stream
+from oddplot.lineups.base import Lineup, LoosePanels, Outline, Tryouts, random_stream
 from oddplot.lineups.generated import MAX_VALUES, GeneratedLineup
 from oddplot.lineups.likeness import Likeness
 from oddplot.lineups.memory import TablesInMemory
@@ -95,6 +95,8 @@ class Recipe:
         data: DataArgument,
         nulls: NullsArgument = None,
         plot: PlotArgument = None,
+        tryouts: Tryouts | None = None,
+        /,
         **fields: Any,
     ) -> Self:
         """From the arguments of `lineup`, less the seed."""
@@ -137,7 +139,8 @@ class Recipe:
             outline = Outline(parsed.panels, whole := _digest(frame), None)
             origin = Origin(parsed, outline, partial(Likeness, frozenset([whole])))
         else:
-            origin = Origin(parsed, parsed.check(inputs), partial(_likeness, parsed, inputs, frame))
+            outline = parsed.check_among(inputs, tryouts or Tryouts())
+            origin = Origin(parsed, outline, partial(_likeness, parsed, inputs, frame))
         return cls(parsed, inputs, frame, own_nulls, own_plot, origin)
 
     @property
@@ -170,13 +173,13 @@ class Recipe:
         approximate = not (self.own_nulls or entry.nulls.exact)
         return LoosePanels(panels, (1,) * entry.data_panel_count(), approximate)
 
-    def draw(self, seed: int) -> DrawnLineup:
-        entry = self.entry
+    def draw(self, tryouts: Tryouts) -> DrawnLineup:
+        entry, seed = self.entry, tryouts.seed
         order, data_panels, rng = entry.shuffle(seed)
         nulls, loose = entry.panels - len(data_panels), partial(self.loose_panels, seed)
         if self.is_definition:
             rows = Sample(None, partial(self._generated, nulls, seed)).take(order)
-            drawn = entry.draw_image(self.inputs, seed)
+            drawn = tryouts.image(entry, self.inputs)
             facts = partial(facts_of, entry, self.inputs, seed)
             return DrawnLineup(entry.name, seed, drawn, facts, rows.frames, self.origin, loose)
         sample = self.sample(nulls, seed).take(order)

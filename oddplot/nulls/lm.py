@@ -78,7 +78,7 @@ class LinearModel(FormulaNulls):
             errors = self._errors(model, pool, shape, rng)
             residuals[block] = self._rescaled(model.residuals(errors), observed)
 
-        if model.is_invertible:
+        if (wants(wanted, *model.sources) or model.rounding.units) and model.is_invertible:
             responses = values[model.sources[0]] = below_data(model.source, nulls)
             for block, _ in null_blocks(nulls, len(frame)):
                 responses[block], residuals[block] = self._recorded(model, fitted, residuals[block])
@@ -92,7 +92,7 @@ class LinearModel(FormulaNulls):
     def _errors(
         self, model: Model, pool: Floats | None, shape: tuple[int, int], rng: np.random.Generator
     ) -> Floats:
-        normal = rng.standard_normal(shape) * (self.sigma or 1)
+        normal = rng.normal(0, self.sigma or 1, shape)
         if pool is None:
             return normal
         if self.method == "boot":

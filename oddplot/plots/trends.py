@@ -34,15 +34,16 @@ class LocalLines:
         counts, sum_x, sum_y, sum_xx, sum_xy = (
             tally(self.bins, BINS, values) for values in (None, x, y, x * x, x * y)
         )
+        self.moments = counts, sum_x, sum_xx
         if kind == "line":
+            distances = np.zeros((BINS, 1))
             weights, ridge = np.ones((BINS, 1)), np.array(1e-15)
-            self.nearest = np.zeros(BINS, np.intp)
         else:
             distances = np.abs((np.arange(BINS)[:, None] + 0.5) / BINS - self._grid(VERTICES))
             reach = _reach(distances, counts.sum(axis=0))
             # The ridge keeps a tight cluster's slope from being carried far across a gap.
-            weights, ridge = (1 - np.minimum(distances / reach, 1) ** 3) ** 3, (0.01 * reach) ** 2
-            self.nearest = distances.argmin(axis=1)
+            weights, ridge = _cube(1 - _cube(np.minimum(distances / reach, 1))), (0.01 * reach) ** 2
+        self.distances, self.weights = distances, weights
         self.total = counts @ weights
         self.total[self.total == 0] = np.nan
         self.mean_x, self.mean_y, mean_xx, mean_xy = (
@@ -50,7 +51,6 @@ class LocalLines:
         )
         self.spread = (mean_xx - self.mean_x**2).clip(0) + ridge
         self.slope = (mean_xy - self.mean_x * self.mean_y) / self.spread
-        self.squared = [sums @ weights**2 / self.total**2 for sums in (counts, sum_x, sum_xx)]
 
     def curve(self) -> tuple[Floats, Floats]:
         """The vertices of each panel's trend, over the range of its own x."""
@@ -62,7 +62,7 @@ class LocalLines:
         The fit is Ly, so its variance is σ² times a row of L's sum of squares. σ² is the residual
         sum of squares over n − tr(2L − LᵀL) degrees of freedom, which for a line are n − 2.
         """
-        lines = self.nearest[self.bins]
+        lines = self.distances.argmin(axis=1)[self.bins]
         residuals = self.y - _of(self.mean_y, lines)
         residuals -= _of(self.slope, lines) * (self.x - _of(self.mean_x, lines))
         own, squares = self._influence(self.x, lines)
@@ -71,15 +71,14 @@ class LocalLines:
         variance = np.nansum(residuals**2, axis=1, keepdims=True) / freedom
         across, up = self._along(VERTICES)
         _, squares = self._influence(across, np.arange(VERTICES)[None] % self.total.shape[1])
-        half = (special.stdtrit(freedom, 0.5 + CONFIDENCE / 2) * np.sqrt(variance * squares)).round(
-            10
-        )
-        return across, up - half, up + half
+        half = np.sqrt(variance * squares) * special.stdtrit(freedom, 0.5 + CONFIDENCE / 2)
+        return across, up - half.round(10), up + half.round(10)
 
     def _influence(self, x: Floats, lines: Indices) -> tuple[Floats, Floats]:
         """In those lines' fits at x: the weight of a row there, and all weights' sum of squares."""
+        squared = [sums @ self.weights**2 / self.total**2 for sums in self.moments]
         total, mean, spread, ones, sum_x, sum_xx = (
-            _of(values, lines) for values in (self.total, self.mean_x, self.spread, *self.squared)
+            _of(values, lines) for values in (self.total, self.mean_x, self.spread, *squared)
         )
         tilt = (x - mean) / spread
         level = 1 - tilt * mean
@@ -97,6 +96,11 @@ class LocalLines:
         up = (self.mean_y + self.slope * (across - self.mean_x)).round(10)
         # One vertex beyond each end is drawn, moved back to the end itself.
         return across, np.where(np.abs(across - grid) <= grid[1] - grid[0], up, np.nan)
+
+
+def _cube(values: Floats) -> Floats:
+    """Ten times as fast as a power."""
+    return values * values * values
 
 
 def _of(values: Floats, lines: Indices) -> Floats:

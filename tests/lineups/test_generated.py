@@ -128,13 +128,40 @@ def test_a_permuted_column_by_groups_is_the_same_data_in_boxes_and_in_colours():
     assert boxes.outline == colours.outline
 
 
-def test_a_thousand_replicates_are_tried_out_once(monkeypatch):
+@pytest.fixture
+def generations(monkeypatch):
     calls, generate_nulls = [], LinearModel.generate
     monkeypatch.setattr(
         LinearModel, "generate", lambda *given: calls.append(1) or generate_nulls(*given)
     )
+    return calls
+
+
+def test_a_thousand_replicates_are_tried_out_once(generations):
     assert len(checked([{**TREES, "replicates": 1000}], d=table("trees").copy())) == 1000
-    assert len(calls) == 1
+    assert len(generations) == 1
+
+
+def test_a_lineup_that_is_drawn_at_once_makes_its_nulls_once_and_looks_the_same(
+    generations, tmp_path
+):
+    entry = {**TREES, "name": "l0", "dataset": "trees.csv"}
+    table("trees").to_csv(tmp_path / "trees.csv", index=False)
+    (tmp_path / "study.yaml").write_text(str({"seed": 1, "lineups": [entry]}))
+
+    rendered = oddplot.render(tmp_path / "study.yaml")["l0"]
+    shown = oddplot.lineup(table("trees"), LM, "residual", seed=1, name="l0")
+
+    assert len(generations) == 2
+    assert rendered.png == shown.png == drawn(table("trees"), LM, TREES["plot"]).png
+
+
+def test_no_seed_is_refused_for_a_null_that_happens_to_equal_the_data():
+    rows = pd.DataFrame({"Girth": [1, 2, 3], "Height": [1, 1, 2]})
+    lineups = [oddplot.lineup(rows, SHUFFLED, SCATTER, panels=2, seed=seed) for seed in range(8)]
+    assert {len(set(pictures(lineup))) for lineup in lineups} == {1, 2}
+    with pytest.raises(oddplot.InputError, match="plot: every panel would be the same"):
+        oddplot.lineup(rows, SHUFFLED, {"type": "histogram", "x": "Height"})
 
 
 def test_facts_say_which_nulls_are_exact():

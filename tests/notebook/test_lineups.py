@@ -169,11 +169,13 @@ def test_families_may_have_their_names_in_r(in_r, ours):
     assert draw(in_r).png == draw(ours).png
 
 
-def test_a_first_lineup_of_shuffled_data_does_not_wait_for_scipy():
-    program = """
+def test_the_first_lineups_do_not_wait_for_scipy():
+    program = f"""
 import sys, pandas, oddplot
-rows = pandas.DataFrame({"x": range(9), "y": range(9)})
-shown = oddplot.lineup(rows, {"type": "permute", "column": "y"}, dict(type="scatter", x="x", y="y"))
+rows = pandas.DataFrame(dict(x=range(9), y=range(9)))
+shown = oddplot.lineup(rows, dict(type="permute", column="y"), dict(type="scatter", x="x", y="y"))
+oddplot.lineup(rows, dict(type="lm", formula="y ~ log1p(x)"), "residual")
+oddplot.render({str(EXAMPLES / "iris.yaml")!r})
 print("scipy" in sys.modules, shown.facts.conventional_test)
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "False t\n"

@@ -21,12 +21,12 @@ def render(file: Path, out: Path) -> None:
     """Draw the lineups of a definition file, with no server."""
     # As in the render worker: threads would compete for cores, and could round differently.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    loaded = load(file, progress=counting("Pictures"))
+    loaded = load(file, progress=counting("Pictures"), drawing=True)
     for note in [*loaded.notes, *notes_on_rows(loaded.lineups)]:
         click.echo(f"Note: {note}", err=True)
-    seed = loaded.definition.seed_or_secret()
-    rendering.render(loaded, seed, out)
+    rendering.render(loaded, out)
     count = len(loaded.lineups)
     click.echo(f"Wrote {count:,} lineup{'s' * (count > 1)} and {rendering.ANSWERS} to {out}")
     if loaded.definition.seed is None:
+        seed = loaded.tryouts.seed
         click.echo(f"To draw the same again, add this line to the definition:\nseed: {seed}")

@@ -8,7 +8,6 @@ from typing import TypeGuard
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-lazy from scipy import linalg
 
 from oddplot.errors import InputError, LimitError
 from oddplot.nulls.base import LARGEST
@@ -51,9 +50,7 @@ class Variables:
         if not design.size:
             return design
         design /= np.abs(design).max(axis=0)
-        q, r, _ = linalg.qr(design, mode="economic", pivoting=True, overwrite_a=True)
-        sizes = np.abs(np.diag(r))
-        return np.ascontiguousarray(q[:, sizes > sizes[0] * _RANK_TOLERANCE])
+        return np.linalg.qr(design[:, _independent(design)]).Q
 
     def product(self, term: Term) -> Floats:
         """The term's columns. Factors get one for each cell; `basis` drops those it can spare."""
@@ -112,6 +109,25 @@ class Variables:
                 f"makes more than {most} columns, the limit for {self.rows:,} rows; a text column"
                 " takes one for each of its values"
             )
+
+
+def _independent(design: Floats) -> list[int]:
+    """Columns that span all the others, each in turn the one that adds the most.
+
+    These are the pivots of LAPACK's QR. scipy has that, but takes longer to import than a lineup.
+    """
+    left, chosen = np.linalg.qr(design, "r"), list[int]()
+    waiting = list(range(design.shape[1]))
+    least = _RANK_TOLERANCE * np.linalg.norm(left, axis=0).max()
+    while waiting and (sizes := np.sqrt(np.vecdot(left.T, left.T))[waiting]).max() > least:
+        # Rounding errors must not break ties, as a seed's draws depend on the order.
+        place = int(np.argmax(sizes > sizes.max() * (1 - 1e-9)))
+        chosen.append(waiting[place])
+        waiting[place] = waiting[0]
+        del waiting[0]
+        unit = left[:, chosen[-1]] / sizes[place]
+        left -= np.outer(unit, unit @ left)
+    return chosen
 
 
 def _is_matrix(node: Node) -> TypeGuard[Call]:
