@@ -16,7 +16,8 @@ from oddplot.stats.lineup import EVERYONE
 from oddplot.stats.result_text import result_text
 from oddplot.stats.results import LineupResult
 
-AT_ONCE = 10
+# A twentieth of the crowd is at work at once, within these bounds. More would overfill the study.
+AT_ONCE, MOST_AT_ONCE = 10, 100
 MEDIAN_SECONDS = 28
 CARELESS_SECONDS = 1
 # A simulated observer answers at once, so one who is quiet this long has left.
@@ -83,13 +84,14 @@ class _Simulation:
         """Send observers, several at a time, until the study is full. Returns how they ended."""
         most_observers = self._crowd.observers or 5 * self._experiment["observers_needed"]
         waiting = iter(range(most_observers))
+        at_once = min(max(AT_ONCE, self._experiment["observers_needed"] // 20), MOST_AT_ONCE)
 
         async def one_after_another(post: Post) -> None:
             while not self._full and (number := next(waiting, None)) is not None:
                 await self._visit(post, f"simulated-{number}", random.Random(self._random.random()))
 
         async with posting(str(self._client.base_url)) as post:
-            await asyncio.gather(*(one_after_another(post) for _ in range(AT_ONCE)))
+            await asyncio.gather(*(one_after_another(post) for _ in range(at_once)))
         return Counter(self._endings)
 
     async def _visit(self, post: Post, external_id: str, rng: random.Random) -> None:
