@@ -41,6 +41,15 @@ GRACE_SECONDS = 10
 IDLE_SECONDS = 5
 # When the processor is short, observers come first and their p-values second.
 NICENESS = {"analysis": 5, "render": 10, "models": 10}
+_IMPORTED_BY_EACH_WORKER = (
+    "celery.app.amqp",
+    "celery.apps.worker",
+    "celery.backends.base",
+    "celery.concurrency.prefork",
+    "celery.worker.autoscale",
+    "celery.worker.consumer",
+    "kombu.transport.redis",
+)
 # -P: a folder called oddplot in the working directory is not the package.
 _RUN = [sys.executable, "-P", "-m", "oddplot", "run"]
 
@@ -61,12 +70,15 @@ def worker_program(name: str, processes: int) -> Program:
 def preload() -> None:
     """Import once what every part needs, for the forks to share."""
     if can_fork():
+        # A collection leaves gaps among the objects, and a fork that fills one copies its page.
+        gc.disable()
         # A part that cannot load says why in its own log.
         with contextlib.suppress(Exception):
             _app(SERVICES["web"])
-            for module in WORKERS.values():
+            for module in (*WORKERS.values(), *_IMPORTED_BY_EACH_WORKER):
                 importlib.import_module(module)
-            importlib.import_module("celery.apps.worker")
+        gc.freeze()
+        gc.enable()
 
 
 @contextlib.contextmanager

@@ -25,7 +25,7 @@ def url() -> URL:
 @cache
 def engine() -> Engine:
     pool = create_engine(
-        url(), pool_size=5, max_overflow=15, pool_pre_ping=True, hide_parameters=True
+        url(), pool_size=3, max_overflow=17, pool_pre_ping=True, hide_parameters=True
     )
     event.listen(pool, "connect", _ask_for_keepalives)
     return pool
@@ -48,6 +48,11 @@ def is_outage(error: BaseException) -> bool:
 def transaction() -> AbstractContextManager[Connection]:
     """Commits when the block ends, and rolls back if it raises."""
     return engine().begin()
+
+
+def autocommit() -> Connection:
+    """Each statement commits by itself, which saves two round trips."""
+    return engine().connect().execution_options(isolation_level="AUTOCOMMIT")
 
 
 def snapshot() -> Connection:

@@ -23,6 +23,8 @@ Kind = Literal["render", "analysis", "models", "judge"]
 MAX_ATTEMPTS = 4
 DIED = "the worker died while doing this, perhaps for lack of memory"
 
+_TAKE_DUE = text("select take_due(:kinds)")
+
 log = logging.getLogger(__name__)
 
 
@@ -35,28 +37,6 @@ class Job:
 
 Work = Mapping[Kind, Callable[[Job], None]]
 OnFailure = Callable[[Connection, Job, str], None]
-
-# Each experiment has two ids waiting in the broker at most, so a large one cannot starve another.
-# An id that no worker has taken is sent again after 5 s, in case Redis lost it; and at once if the
-# worker that took it has let go.
-_DUE = text("""
-    with waiting as (
-        select id, published_at, row_number() over (partition by experiment_id order by id) as place
-        from jobs
-        where kind = :kind and failed_at is null and run_after <= clock_timestamp()
-          and (id % 2147483648)::oid not in (
-              select objid from pg_locks where locktype = 'advisory' and classid = 2
-              and database = (select oid from pg_database where datname = current_database())
-          )
-    )
-    update jobs set published_at = clock_timestamp()
-    where id in (
-        select id from jobs join waiting using (id)
-        where place <= 2 and coalesce(jobs.published_at < now() - interval '5 s', true)
-        for update of jobs skip locked
-    )
-    returning id
-""")
 
 
 def enqueue(db: Connection, experiment_id: str, kind: Kind, parts: Sequence[int] = (0,)) -> None:
@@ -75,9 +55,9 @@ def any_waiting(db: Connection, *kinds: Kind, apart_from: str = "") -> bool:
     return bool(db.scalar(select(exists().where(*wanted))))
 
 
-def take_due(db: Connection, kind: Kind) -> list[int]:
+def take_due(db: Connection, kinds: Sequence[Kind]) -> Sequence[int]:
     """The ids to publish now."""
-    return sorted(db.scalars(_DUE, {"kind": kind}))
+    return db.scalars(_TAKE_DUE, {"kinds": list(kinds)}).all()
 
 
 def backlog(db: Connection) -> Sequence[RowMapping]:
@@ -132,7 +112,8 @@ def _attempt(db: Connection, job_id: int, work: Work, on_failure: OnFailure | No
                 this, hopeless = this.values(attempts=claimed.attempts - 1), False
         else:
             db.execute(delete(jobs).where(jobs.c.id == job_id, ~jobs.c.wanted))
-            again = func.clock_timestamp() + func.job_delay(claimed.kind)
+            # It was asked for again as it ran, so more is on the way and can be served at once.
+            again = func.clock_timestamp() + 2 * func.job_delay(claimed.kind)
             db.execute(this.values(attempts=0, error=None, run_after=again))
             db.commit()
             return

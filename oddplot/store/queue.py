@@ -14,7 +14,7 @@ from celery import Celery, signals
 
 from oddplot import config, logs
 from oddplot.store import jobs
-from oddplot.store.database import engine, transaction
+from oddplot.store.database import autocommit, engine
 
 POLL_SECONDS = 0.1
 JOB_SECONDS = 1800
@@ -60,8 +60,8 @@ def worker_app(
     task = app.task(name=f"oddplot.{name}", shared=False)(run_job)
 
     def publish() -> None:
-        with transaction() as db:
-            due = [job_id for kind in work for job_id in jobs.take_due(db, kind)]
+        with autocommit() as db:
+            due = jobs.take_due(db, list(work))
         for job_id in due:
             task.delay(job_id)
         if heartbeat := os.environ.get("ODDPLOT_HEARTBEAT_FILE"):

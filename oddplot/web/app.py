@@ -1,5 +1,6 @@
 """A Flask app with what every service needs: problem documents, health checks, a spec."""
 
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from typing import Any, NoReturn
 
@@ -14,7 +15,7 @@ from oddplot.store.errors import NotFound
 from oddplot.web import problems
 from oddplot.web.access import require_key, require_unlimited
 from oddplot.web.bodies import JsonRequest, reply
-from oddplot.web.observability import ROUTE, metrics, observed
+from oddplot.web.observability import metrics, observed
 
 _PROBLEM = {"schema": {"$ref": "#/components/schemas/Problem"}}
 _ERRORS: dict[Any, Any] = {
@@ -39,8 +40,16 @@ def blueprint(name: str, security: str | None = None) -> APIBlueprint:
     )
 
 
-def make_app(name: str, *, max_body_bytes: int, docs: bool) -> OpenAPI:
-    app = OpenAPI(
+class _App(OpenAPI):
+    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
+        """No view is async, and Flask would look into that for each request."""
+        return func
+
+
+def make_app(
+    name: str, *, max_body_bytes: int, docs: bool, headers: Sequence[tuple[str, str]] = ()
+) -> OpenAPI:
+    app = _App(
         name,
         info={"title": "oddplot", "version": version("oddplot")},
         security_schemes={
@@ -57,9 +66,10 @@ def make_app(name: str, *, max_body_bytes: int, docs: bool) -> OpenAPI:
     app.openapi_version = "3.1.0"
     app.config["MAX_CONTENT_LENGTH"] = max_body_bytes
     app.register_error_handler(Exception, problems.from_exception)
-    app.before_request(_note_route)
+    app.before_request(_refuse_nul)
     app.register_api(health)
-    app.wsgi_app = observed(app.wsgi_app)  # type: ignore[method-assign, assignment]
+    always = [*headers, ("X-Content-Type-Options", "nosniff")]
+    app.wsgi_app = observed(app.wsgi_app, always)  # type: ignore[method-assign, assignment]
     return app
 
 
@@ -68,11 +78,9 @@ def _refuse(error: ValidationError) -> NoReturn:
     raise as_input_error(error, g.get("document", given))
 
 
-def _note_route() -> None:
+def _refuse_nul() -> None:
     if "\x00" in request.path:
         raise NotFound("There is nothing at this address.")
-    if request.url_rule:
-        request.environ[ROUTE] = f"{request.method} {request.url_rule.rule}"
 
 
 health = blueprint("health")

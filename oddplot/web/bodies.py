@@ -45,7 +45,8 @@ def bearer() -> str:
 
 
 def reply(body: BaseModel | dict[str, object], status: int = 200) -> Response:
-    return Response(to_json(body), status, mimetype="application/json")
+    # Passed through, the bytes go out in one write; otherwise the server would stream them.
+    return Response(to_json(body), status, content_type="application/json", direct_passthrough=True)
 
 
 PNG_REPLY = {"description": "An image that never changes", "content": {"image/png": {}}}
@@ -53,7 +54,7 @@ PNG_REPLY = {"description": "An image that never changes", "content": {"image/pn
 
 def png_reply(png: bytes, cache: Literal["public", "private"]) -> Response:
     headers = {"Cache-Control": f"{cache}, max-age=31536000, immutable"}
-    response = Response(png, mimetype="image/png", headers=headers)
+    response = Response(png, mimetype="image/png", headers=headers, direct_passthrough=True)
     response.add_etag()
     response.make_conditional(request)
     return response

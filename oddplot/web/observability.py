@@ -6,7 +6,7 @@ import random
 import re
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -20,9 +20,6 @@ from oddplot import logs
 from oddplot.store import jobs
 from oddplot.store.database import snapshot
 
-# Where an app leaves the route that matched. The path itself can hold a study's code or an id.
-ROUTE = "oddplot.route"
-
 _GIVEN_ID = re.compile(r"[\w-]{8,64}", re.ASCII)
 _SECONDS = Histogram(
     "oddplot_request_seconds",
@@ -33,7 +30,9 @@ _SECONDS = Histogram(
 _seconds_of = cache(_SECONDS.labels)
 
 
-def observed(app: WSGIApplication) -> WSGIApplication:
+def observed(app: WSGIApplication, always: Sequence[tuple[str, str]]) -> WSGIApplication:
+    """Every reply also gets the headers in `always`."""
+
     def handle(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         began = time.perf_counter()
         given = environ.get("HTTP_X_REQUEST_ID")
@@ -42,13 +41,16 @@ def observed(app: WSGIApplication) -> WSGIApplication:
 
         def start(status: str, headers: list[tuple[str, str]], *exc_info: Any) -> Any:
             seconds, code = time.perf_counter() - began, int(status[:3])
-            route = environ.get(ROUTE, "unknown")
+            # The path itself can hold a study's code or an id.
+            rule = environ["werkzeug.request"].url_rule
+            route = f"{environ['REQUEST_METHOD']} {rule.rule}" if rule else "unknown"
             _seconds_of(route, code).observe(seconds)
             entry = logs.line("info", route=route, status=code, ms=round(seconds * 1000, 1))
             # A log with no room left must not cost the caller the reply.
             with contextlib.suppress(OSError):
                 sys.stderr.write(entry + "\n")
-            return start_response(status, [*headers, ("X-Request-Id", request_id)], *exc_info)
+            headers = [*headers, *always, ("X-Request-Id", request_id)]
+            return start_response(status, headers, *exc_info)
 
         return app(environ, start)
 

@@ -52,5 +52,4 @@ def _guard() -> None:
 
 def _keep_private(response: Response) -> Response:
     response.headers.setdefault("Cache-Control", "no-store")
-    response.headers["X-Content-Type-Options"] = "nosniff"
     return response

@@ -9,11 +9,7 @@ from oddplot_responses.requests import ObserverRequest
 
 MAX_BODY_BYTES = 256 * 2**10
 
-_HEADERS = {
-    "Access-Control-Allow-Origin": "*",
-    "Access-Control-Expose-Headers": "Retry-After",
-    "X-Content-Type-Options": "nosniff",
-}
+_HEADERS = [("Access-Control-Allow-Origin", "*"), ("Access-Control-Expose-Headers", "Retry-After")]
 _PREFLIGHT_HEADERS = {
     "Access-Control-Allow-Methods": "GET, POST",
     "Access-Control-Allow-Headers": "Authorization, Content-Type, *",
@@ -22,16 +18,15 @@ _PREFLIGHT_HEADERS = {
 
 
 def create_app() -> OpenAPI:
-    app = make_app(__name__, max_body_bytes=MAX_BODY_BYTES, docs=False)
+    app = make_app(__name__, max_body_bytes=MAX_BODY_BYTES, docs=False, headers=_HEADERS)
     app.request_class = ObserverRequest
     app.register_api(observer_api.api)
     app.register_blueprint(page.pages)
-    app.after_request(_add_headers)
+    app.after_request(_answer_preflight)
     return app
 
 
-def _add_headers(response: Response) -> Response:
-    response.headers.extend(_HEADERS)
+def _answer_preflight(response: Response) -> Response:
     if request.method == "OPTIONS":
         response.headers.extend(_PREFLIGHT_HEADERS)
     return response

@@ -20,7 +20,7 @@ _MEANT_WHEN_EMPTY = ("choice", "external_id")
 class ObserverRequest(JsonRequest):
     def get_json(self, force: bool = False, silent: bool = False, cache: bool = True) -> Any:
         # curl labels JSON as a form unless it is told otherwise.
-        is_form = not self.get_data().lstrip().startswith(b"{") and self.mimetype in _FORMS
+        is_form = self.mimetype in _FORMS and not self.get_data().lstrip().startswith(b"{")
         document = self._form_fields() if is_form else super().get_json()
         # A survey tool sends a field that it has no value for as empty text.
         g.document = {k: v for k, v in document.items() if v != "" or k in _MEANT_WHEN_EMPTY}

@@ -4,7 +4,7 @@ import logging
 
 from sqlalchemy import func, select, text
 
-from oddplot.store.database import engine, transaction
+from oddplot.store.database import autocommit, transaction
 from oddplot.store.schema.experiments import experiments
 from oddplot_analysis.recruiting import steer_prolific
 from oddplot_analysis.webhooks import send_events
@@ -22,7 +22,7 @@ def lapse_idle() -> None:
 
 def vacuum_coverage() -> None:
     """Each trial leaves a dead entry just where assignment looks, and autovacuum takes a minute."""
-    with engine().connect().execution_options(isolation_level="AUTOCOMMIT") as db:
+    with autocommit() as db:
         if db.scalar(_IS_CLUTTERED):
             db.execute(text("vacuum (skip_locked, index_cleanup on, truncate off) coverage"))
 

@@ -9,7 +9,7 @@ from oddplot.definition.experiment import SingleLineup
 from oddplot.errors import InputError
 from oddplot.machine.verdict import Verdict, judge_lineup
 from oddplot.store import jobs
-from oddplot.store.database import engine
+from oddplot.store.database import autocommit
 from oddplot.store.experiments import find_experiment
 from oddplot.store.inputs import StoredInputs
 from oddplot.store.schema.experiments import JUDGED, coverage, lineups
@@ -28,7 +28,7 @@ _NEXT = (
 
 def judge(job: jobs.Job) -> None:
     turn_ends = time.monotonic() + TURN_SECONDS
-    with engine().connect().execution_options(isolation_level="AUTOCOMMIT") as db:
+    with autocommit() as db:
         experiment, inputs = find_experiment(db, job.experiment_id), StoredInputs(db)
         while experiment.study.machine_observer and (lineup := _next(db, job)):
             if time.monotonic() > turn_ends or jobs.any_waiting(db, "render", "models"):

@@ -22,7 +22,7 @@ from oddplot.definition.webhooks import public_addresses
 from oddplot.errors import InputError
 from oddplot.logs import headline
 from oddplot.stats.results import LineupResult
-from oddplot.store.database import transaction
+from oddplot.store.database import autocommit, transaction
 from oddplot.store.schema.webhooks import deliveries, webhooks
 
 TIMEOUT_SECONDS = 15
@@ -36,6 +36,7 @@ _WAS_FINAL = text("""
     select id from lineups join results on lineup_id = id
     where experiment_id = :experiment and (result ->> 'final')::boolean
 """)
+_ANY_DUE = text("select exists (select from deliveries where due_at <= now())")
 # Each is put off as it is taken, so that it comes up again if this process dies while sending it.
 _TAKE = text("""
     update deliveries d set attempts = attempts + 1, due_at = now() + :lease
@@ -79,7 +80,9 @@ def send_events() -> None:
         if sender.done():
             del _sending[webhook_id]
             sender.result()
-    with transaction() as db:
+    with autocommit() as db:
+        if not db.scalar(_ANY_DUE):
+            return
         taken = db.execute(_TAKE, {"free": SENDERS - len(_sending), "busy": list(_sending)}).all()
     for delivery in taken:
         _sending[delivery.webhook_id] = _senders.submit(_deliver, delivery)

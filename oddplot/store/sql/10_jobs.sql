@@ -17,3 +17,35 @@ end $$;
 create or replace function job_delay(job_kind text) returns interval language sql immutable as $$
     select case when job_kind in ('analysis', 'judge') then interval '0.5 s' else interval '0' end
 $$;
+
+-- The ids for a worker to publish, by the order of its kinds. Each experiment has two of a kind
+-- waiting in the broker at most, so a large one cannot starve another. An id that no worker has taken
+-- is sent again after 5 s, in case Redis lost it; and at once if the worker that took it has let go.
+create or replace function take_due(kinds text[]) returns setof bigint language plpgsql as $$
+begin
+    -- Workers ask ten times a second, and mostly there is nothing.
+    if not exists (
+        select from jobs where kind = any (kinds) and failed_at is null and run_after <= now()
+    ) then
+        return;
+    end if;
+    return query
+    with waiting as (
+        select id, row_number() over (partition by experiment_id, kind order by id) as place
+        from jobs
+        where kind = any (kinds) and failed_at is null and run_after <= clock_timestamp()
+          and (id % 2147483648)::oid not in (
+              select objid from pg_locks where locktype = 'advisory' and classid = 2
+              and database = (select oid from pg_database where datname = current_database())
+          )
+    ), taken as (
+        update jobs set published_at = clock_timestamp()
+        where id in (
+            select id from jobs join waiting using (id)
+            where place <= 2 and coalesce(published_at < now() - interval '5 s', true)
+            for update of jobs skip locked
+        )
+        returning id, kind
+    )
+    select id from taken order by array_position(kinds, kind), id;
+end $$;

@@ -7,7 +7,7 @@ declare
     times int := 0;
 begin
     foreach level in array levels loop
-        times := times + cardinality(array_positions(seen_levels, level));
+        times := times + coalesce(cardinality(array_positions(seen_levels, level)), 0);
     end loop;
     return times;
 end $$;
@@ -18,12 +18,12 @@ create or replace function least_covered_lineup(experiment text, seen bigint[])
 returns bigint language plpgsql stable as $$
 declare
     seen_keys text[];
-    seen_strata bigint[];
     seen_levels text[];
 begin
-    select coalesce(array_agg(seen_as), '{}'), array_agg(stratum_id) into seen_keys, seen_strata
-    from coverage where lineup_id = any (seen);
-    seen_levels := array(select unnest(levels) from unnest(seen_strata) id join strata using (id));
+    select coalesce(array_agg(seen_as), '{}'), array_agg(level) into seen_keys, seen_levels
+    from coverage
+    left join unnest((select levels from strata where id = stratum_id)) level on true
+    where lineup_id = any (seen);
 
     return (
         select best.lineup_id

@@ -115,6 +115,7 @@ declare
     who observers;
     asked record;
     earlier smallint[];
+    practice_answer smallint[];
     state record;
 begin
     perform lock_experiment(experiment_id) from observers where token = bearer;
@@ -160,13 +161,13 @@ begin
         perform enqueue(who.experiment_id, 'analysis');
     end if;
 
+    if asked.slot <= who.practice_slots then
+        select data_panels into practice_answer from images
+        where lineup_id = asked.lineup_id and variant = asked.variant;
+    end if;
     state := advance(who, asked.state = 'closed');
     return json_build_object(
         'experiment_id', who.experiment_id, 'version', asked.version,
-        'trial', state.trial, 'completion', state.completion,
-        'practice_answer', case when asked.slot <= who.practice_slots then (
-            select data_panels from images
-            where lineup_id = asked.lineup_id and variant = asked.variant
-        ) end
+        'trial', state.trial, 'completion', state.completion, 'practice_answer', practice_answer
     );
 end $$;
