@@ -11,7 +11,7 @@ from oddplot.definition.experiment import CheckedLineup, notes_on_rows
 from oddplot.definition.members import Member
 from oddplot.definition.study import Study
 from oddplot.errors import InputError, within
-from oddplot.stats.reach import Shape, reach_notes
+lazy from oddplot.stats.reach import Shape, reach_notes
 
 SAMPLE_SIZE = 3
 MAX_STRATA = 500

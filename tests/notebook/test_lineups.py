@@ -175,7 +175,7 @@ import sys, pandas, oddplot
 rows = pandas.DataFrame(dict(x=range(9), y=range(9)))
 shown = oddplot.lineup(rows, dict(type="permute", column="y"), dict(type="scatter", x="x", y="y"))
 oddplot.lineup(rows, dict(type="lm", formula="y ~ log1p(x)"), "residual")
-oddplot.render({str(EXAMPLES / "iris.yaml")!r})
+oddplot.render({str(EXAMPLES / "survey.yaml")!r})
 print("scipy" in sys.modules, shown.facts.conventional_test)
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "False t\n"
