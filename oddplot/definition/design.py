@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 from oddplot.definition.dealing import Row, deal
@@ -28,8 +29,12 @@ class Design:
     """If nobody drops out or is excluded, and no lineup stops early."""
     rows: Sequence[Row]
     """To hand out in turn. Empty if each trial's lineup is chosen as it comes up."""
-    sample: Sequence[Row]
-    """What the first few observers would be given."""
+    in_turn: Iterable[Row]
+    """What observers would be given, which may not be dealt yet."""
+
+    @cached_property
+    def sample(self) -> Sequence[Row]:
+        return list(islice(self.in_turn, SAMPLE_SIZE))
 
 
 def plan_design(
@@ -58,7 +63,7 @@ def plan_design(
         wanted[member.seen_as(study)] += member.k(study)
     slots = min(room, len(wanted))
     observers = max(math.ceil(wanted.total() / slots), *wanted.values())
-    return Design(slots, observers, (), list(islice(deal(study, evaluated, room), SAMPLE_SIZE)))
+    return Design(slots, observers, (), deal(study, evaluated, room))
 
 
 def design_notes(study: Study, lineups: Sequence[CheckedLineup]) -> list[str]:
@@ -220,4 +225,4 @@ def _in_rows(study: Study, evaluated: Sequence[Member], given: Sequence[Row]) ->
             if any(short[name] > 0 for name in row):
                 short.subtract(row)
                 observers += 1
-    return Design(max(map(len, allocation)), observers, given, given[:SAMPLE_SIZE])
+    return Design(max(map(len, allocation)), observers, given, given)

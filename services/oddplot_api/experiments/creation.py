@@ -11,7 +11,7 @@ from sqlalchemy import ARRAY, Connection, Text, func, literal, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import IntegrityError
 
-from oddplot.definition.design import check_balance, design_notes, plan_design
+from oddplot.definition.design import design_notes, plan_design
 from oddplot.definition.experiment import CheckedLineup, Definition, check_lineups
 from oddplot.definition.files import DefinitionFile, fingerprint, load
 from oddplot.definition.members import Member
@@ -123,7 +123,6 @@ def insert_lineups(
     db, study = experiment.db, experiment.study
     _record_uses(experiment, inputs)
     members = [Member.of(lineup) for lineup in checked]
-    check_balance(study, [member for member in members if member.evaluated])
     last_batch = select(func.max(lineups.c.render_batch))
     first_batch = (db.scalar(last_batch.where(lineups.c.experiment_id == experiment.id)) or 0) + 1
     batches = [first_batch + index // LINEUPS_PER_RENDER_JOB for index in range(len(checked))]

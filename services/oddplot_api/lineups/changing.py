@@ -6,8 +6,9 @@ from typing import Literal
 from sqlalchemy import exists, func, select, update
 
 from oddplot.definition.data_keys import Keyed
-from oddplot.definition.design import design_notes
+from oddplot.definition.design import check_balance, design_notes
 from oddplot.definition.experiment import Definition, SingleLineup, check_lineups
+from oddplot.definition.members import Member
 from oddplot.definition.places import Place
 from oddplot.errors import InputError
 from oddplot.lineups.base import LineupSpec
@@ -81,6 +82,7 @@ def _add(
         checked = check_lineups(entries, inputs, earlier=_keyed(experiment))
 
     names = [lineup.spec.name for lineup in checked]
+    check_balance(experiment.study, [m for m in map(Member.of, checked) if m.evaluated])
     creation.insert_lineups(experiment, checked, inputs)
     replan(experiment, experiment.study)
     answered = exists().where(own, coverage.c.lineup_id == lineups.c.id, coverage.c.eligible > 0)
