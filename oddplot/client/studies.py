@@ -18,8 +18,8 @@ from oddplot.config import DEFAULT_URL
 from oddplot.errors import InputError
 lazy from oddplot.client.drawn_lineups import Lineups, by_name, definition_of
 lazy from oddplot.client.uploading import sending_pictures, uploaded
-lazy from oddplot.definition.examining import Progress
 lazy from oddplot.definition.files import DefinitionSummary, fingerprint
+lazy from oddplot.definition.references import Progress
 lazy from oddplot.spec import parse
 lazy from oddplot.stats.comparison_request import ComparisonRequest
 lazy from oddplot.stats.models.base import NotFitted

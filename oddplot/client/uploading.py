@@ -6,8 +6,8 @@ from http import HTTPStatus
 from pathlib import Path
 
 from oddplot.client.http import Client, Json, Refused
-from oddplot.definition.examining import Examine, Progress
 from oddplot.definition.files import DefinitionFile, load
+from oddplot.definition.references import Examine, Progress
 from oddplot.errors import InputError, within
 from oddplot.layout import Layout
 

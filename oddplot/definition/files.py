@@ -17,7 +17,6 @@ from oddplot.definition.allocation import read_allocation
 from oddplot.definition.dealing import Row
 from oddplot.definition.design import Design, design_notes, plan_design
 from oddplot.definition.documents import MAX_DEFINITION_BYTES, read_document
-from oddplot.definition.examining import Examine, ExaminedInputs, Progress
 from oddplot.definition.experiment import (
     MAX_LINEUPS,
     CheckedLineup,
@@ -28,11 +27,7 @@ from oddplot.definition.experiment import (
 from oddplot.definition.manifest import Entry, read_manifest
 from oddplot.definition.members import Member
 from oddplot.definition.places import Place
-from oddplot.definition.references import (
-    FileInputs,
-    map_datasets,
-    noting,
-)
+from oddplot.definition.references import Examine, FileInputs, Progress, map_datasets, noting
 from oddplot.errors import Fault, InputError, LimitError, within
 from oddplot.lineups.base import LineupSpec, Tryouts
 from oddplot.lineups.finished_image import notes_on_panels
@@ -120,15 +115,15 @@ def load(
 
     # Nothing is stored for a file that is already known to be refused.
     refused = faults or len(parsed) < len(entries)
-    examined = ExaminedInputs(inputs, pictures.examine if refused else examine, progress)
+    inputs.examine_pictures(pictures.examine if refused else examine, progress)
     tryouts = Tryouts() if refused else Tryouts(definition.seed_or_secret(), drawing)
-    checked = _check_entries(parsed, examined, tryouts)
+    checked = _check_entries(parsed, inputs, tryouts)
     faults += [entry.locate(fault) for entry in entries for fault in entry.faults]
     if faults:
         raise InputError.listing(faults)
 
     notes += [f"{f.name}: {note}" for f in inputs.tables.values() for note in f.table.summary.notes]
-    notes += notes_on_panels(definition.lineups, examined)
+    notes += notes_on_panels(definition.lineups, inputs)
     file = DefinitionFile(definition, inputs, checked, notes, tryouts)
     if alone:
         _ = file.design
@@ -220,7 +215,7 @@ def _parse_entry(entry: Entry, inputs: FileInputs, folder: Place) -> LineupSpec 
 
 
 def _check_entries(
-    parsed: Sequence[tuple[Entry, LineupSpec]], inputs: ExaminedInputs, tryouts: Tryouts
+    parsed: Sequence[tuple[Entry, LineupSpec]], inputs: FileInputs, tryouts: Tryouts
 ) -> list[CheckedLineup]:
     try:
         return check_lineups([spec for _, spec in parsed], inputs, tryouts=tryouts)

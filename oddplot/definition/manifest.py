@@ -13,10 +13,10 @@ import pandas as pd
 
 from oddplot.definition.experiment import MAX_LINEUPS
 from oddplot.definition.places import Place
-from oddplot.definition.references import read_table_at, table_at
+from oddplot.definition.references import table_at
 from oddplot.errors import Fault, InputError, LimitError, within
 from oddplot.panel_numbers import named_panels, panel_numbers
-from oddplot.tables import find_column
+from oddplot.tables import find_column, limits, read_table
 
 # The headers that set each field of a lineup: ours first, then those of published studies.
 HEADERS = {
@@ -65,7 +65,7 @@ def read_manifest(entry: Mapping[str, Any], folder: Place, notes: list[str]) -> 
         place, options = table_at(shared.pop("manifest"), shared, folder)
         # A size that is a factor stays a number.
         known = [header for name in HEADERS if name != "size" for header in HEADERS[name]]
-        table = read_table_at(place, options, known + ignored)
+        table = read_table(place.read(limits.MAX_BYTES), options, as_text=known + ignored)
     frame = _without(table.frame, ignored)
     with within("manifest"):
         headers = _find_headers(frame)

@@ -1,7 +1,9 @@
 """The tables and pictures that a definition file names by path."""
 
 import hashlib
-from collections.abc import Callable, Collection, Iterator, Mapping
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -11,10 +13,18 @@ import pandas as pd
 from oddplot import pictures
 from oddplot.definition.places import Place
 from oddplot.errors import Fault, InputError, within
+from oddplot.layout import Layout
 from oddplot.read_options import ReadOptions
 from oddplot.spec import parse
 from oddplot.tables import Table, limits, read_table
 
+Examine = Callable[[bytes], Layout]
+"""Decodes a picture's file, here or on a server, and may store it. It is called from threads."""
+Progress = Callable[[Sequence[str]], Iterable[str]]
+"""Hands back the references of the pictures, and may show how far it has come."""
+
+# One more than the cores keeps them busy while a picture is being sent or stored.
+_THREADS = min(os.process_cpu_count() or 1, 5) + 1
 # Their keys are the researcher's own words, so a `dataset` among them is no reference.
 _FREE_FIELDS = ("factors", "where")
 
@@ -34,16 +44,35 @@ class FileInputs:
         self.tables: dict[str, TableFile] = {}
         self.pictures: dict[str, Place] = {}
         self._picture_ids: dict[Place, str] = {}
+        self._examined: dict[str, Layout | str] = {}
         self._table_ids: dict[tuple[Place, ReadOptions], str] = {}
 
     def table(self, reference: str) -> pd.DataFrame:
         return self.tables[reference].table.frame
 
-    def picture(self, reference: str) -> pictures.CleanPicture:
-        return pictures.clean(self.picture_file(reference))
+    def picture(self, reference: str) -> bytes:
+        return pictures.clean(self._file(reference)).png
 
-    def picture_file(self, reference: str) -> bytes:
-        return self.pictures[reference].read(pictures.MAX_PICTURE_BYTES)
+    def layout(self, reference: str) -> Layout:
+        if isinstance(layout_or_fault := self._examined[reference], str):
+            raise InputError(layout_or_fault)
+        return layout_or_fault
+
+    def examine_pictures(self, examine: Examine, progress: Progress) -> None:
+        """Find the layouts, on all cores."""
+
+        def examined(reference: str) -> Layout | str:
+            try:
+                return examine(self._file(reference))
+            except InputError as error:
+                return f"{self.pictures[reference].name} {error}"
+
+        pool = ThreadPoolExecutor(_THREADS)
+        try:
+            found = pool.map(examined, self.pictures)
+            self._examined = dict(zip(progress(list(self.pictures)), found, strict=True))
+        finally:
+            pool.shutdown(cancel_futures=True)
 
     def resolve(self, entry: Any, folder: Place) -> tuple[Any, list[Fault]]:
         """A lineup's entry with digests for its paths, and the faults of those that have none."""
@@ -71,6 +100,9 @@ class FileInputs:
                         listed = written if isinstance(written, list) else [written]
                         panels[kind] = [picture(one, f"panel_images.{kind}") for one in listed]
         return entry, faults
+
+    def _file(self, reference: str) -> bytes:
+        return self.pictures[reference].read(pictures.MAX_PICTURE_BYTES)
 
     def _add_table(self, place: Place, options: ReadOptions) -> str:
         if (place, options) not in self._table_ids:
@@ -124,10 +156,6 @@ def table_at(written: Any, beside: dict[str, Any], folder: Place) -> tuple[Place
     if "path" not in options:
         raise InputError("required", "path")
     return _place(options.pop("path"), folder), parse(ReadOptions, options)
-
-
-def read_table_at(place: Place, options: ReadOptions, identifiers: Collection[str]) -> Table:
-    return read_table(place.read(limits.MAX_BYTES), options, as_text=identifiers)
 
 
 def _place(written: Any, folder: Place) -> Place:

@@ -19,7 +19,6 @@ from oddplot.plots.base import Scene
 from oddplot.plots.drawing import paint
 from oddplot.spec import Label, Spec, Text
 from oddplot.stats.lineup import Evaluations, Factors, Facts, Role
-lazy from oddplot.pictures import CleanPicture
 
 # Every JSON reader holds an integer of this size exactly.
 SEED_BITS = 53
@@ -35,7 +34,11 @@ class Inputs(Protocol):
 
     def table(self, reference: str) -> pd.DataFrame: ...
 
-    def picture(self, reference: str) -> CleanPicture: ...
+    def picture(self, reference: str) -> bytes:
+        """As PNG."""
+
+    def layout(self, reference: str) -> Layout:
+        """A picture's size, and the panels that were found in it."""
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import combinations
 from typing import Annotated, Any, Literal, Self
 
@@ -104,12 +105,19 @@ class ImageLineup(NumberedLineup):
         return self
 
     def check(self, inputs: Inputs) -> Outline:
-        self.draw(inputs, seed=0)
+        self.layout(inputs)
         return Outline(self.panels, data_key=self.image, nulls_key=None)
 
     def draw(self, inputs: Inputs, seed: int, variant: int = 0) -> Lineup:
+        return replace(self.without_png(inputs), png=inputs.picture(self.image))
+
+    def without_png(self, inputs: Inputs) -> Lineup:
+        facts = Facts(**self.facts.model_dump()) if self.facts else SUPPLIED
+        return Lineup(b"", self.layout(inputs), self.data_panels, facts, self.targets)
+
+    def layout(self, inputs: Inputs) -> Layout:
         with within("image"):
-            png, layout = inputs.picture(self.image)
+            layout = inputs.layout(self.image)
             if self.margins or self.rectangles:
                 layout = self._given_layout(layout.width, layout.height)
         if layout.rectangles and len(layout.rectangles) != self.panels:
@@ -118,8 +126,7 @@ class ImageLineup(NumberedLineup):
                 " set it to that, or give `rectangles`",
                 "panels",
             )
-        facts = Facts(**self.facts.model_dump()) if self.facts else SUPPLIED
-        return Lineup(png, layout, self.data_panels, facts, self.targets)
+        return layout
 
     def loose_panels(self, inputs: Inputs, seed: int, nulls: int) -> LoosePanels:
         lineup = self.draw(inputs, seed)
@@ -150,7 +157,7 @@ def notes_on_panels(specs: Iterable[LineupSpec], inputs: Inputs) -> list[str]:
     """Which finished images cannot be clicked on."""
     unplaced: dict[int, list[str]] = {}
     for spec in specs:
-        if isinstance(spec, ImageLineup) and not spec.draw(inputs, seed=0).layout.rectangles:
+        if isinstance(spec, ImageLineup) and not spec.layout(inputs).rectangles:
             unplaced.setdefault(spec.panels, []).append(repr(spec.name))
     return [
         f"the panels of {_some(names)} were not found for certain, so observers answer with"

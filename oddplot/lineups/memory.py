@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Never
 
 import pandas as pd
 
 from oddplot.errors import InputError
-lazy from oddplot.pictures import CleanPicture
 
 
 @dataclass(frozen=True)
@@ -18,5 +18,7 @@ class TablesInMemory:
             raise InputError(f"no table {reference!r}")
         return self.tables[reference]
 
-    def picture(self, reference: str) -> CleanPicture:
+    def picture(self, reference: str) -> Never:
         raise InputError(f"no picture {reference!r}")
+
+    layout = picture

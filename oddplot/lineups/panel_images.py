@@ -8,9 +8,9 @@ from PIL import Image
 from pydantic import BeforeValidator, Field, model_validator
 
 from oddplot.errors import InputError, LimitError, within
+from oddplot.layout import Layout
 from oddplot.lineups.base import Inputs, Lineup, LoosePanels, Outline, random_stream
 from oddplot.lineups.supplied import SUPPLIED, SuppliedLineup
-from oddplot.pictures import CleanPicture
 from oddplot.plots import Canvas, arrange
 from oddplot.spec import Label, Spec
 
@@ -60,34 +60,32 @@ class PanelImagesLineup(SuppliedLineup):
         for field in ("axes", "legend"):
             if getattr(self.canvas, field):
                 raise InputError("cannot be added to pictures; leave it out", f"canvas.{field}")
-        count = len(self._pictures(inputs))
+        with within("panel_images"):
+            _check_sizes([inputs.layout(reference) for reference in self.panel_images.all])
         data = sorted(self.panel_images.data or self.panel_images.nulls)
-        return Outline(count, data_key=" ".join(data), nulls_key=None)
+        return Outline(len(self.panel_images.all), data_key=" ".join(data), nulls_key=None)
 
     def draw(self, inputs: Inputs, seed: int, variant: int = 0) -> Lineup:
         pictures = self._pictures(inputs)
         order = random_stream(seed, "lineup", self.name).permutation(len(pictures))
-        png, layout = arrange([Image.open(io.BytesIO(pictures[i].png)) for i in order], self.canvas)
+        png, layout = arrange([pictures[i] for i in order], self.canvas)
         data_panels = (panel for panel, i in enumerate(order, 1) if i < self.data_panel_count())
         return Lineup(png, layout, tuple(data_panels), SUPPLIED)
 
     def loose_panels(self, inputs: Inputs, seed: int, nulls: int) -> LoosePanels:
-        pictures = [Image.open(io.BytesIO(picture.png)) for picture in self._pictures(inputs)]
-        return LoosePanels(pictures, tuple(range(1, 1 + self.data_panel_count())))
+        return LoosePanels(self._pictures(inputs), tuple(range(1, 1 + self.data_panel_count())))
 
-    def _pictures(self, inputs: Inputs) -> list[CleanPicture]:
-        with within("panel_images"):
-            pictures = [inputs.picture(reference) for reference in self.panel_images.all]
-            sizes = Counter((layout.width, layout.height) for _, layout in pictures)
-            if len(sizes) > 1:
-                found = ", ".join(f"{n} of {w} × {h}" for (w, h), n in sizes.most_common(5))
-                raise InputError(
-                    f"the pictures differ in size ({found}), which can give the data away;"
-                    " save them all alike"
-                )
-            [(width, height)] = sizes
-            if width * height * len(pictures) > MAX_PIXELS_IN_ALL:
-                raise LimitError(
-                    f"have over {MAX_PIXELS_IN_ALL:,} pixels in all; save them smaller"
-                )
-        return pictures
+    def _pictures(self, inputs: Inputs) -> list[Image.Image]:
+        return [Image.open(io.BytesIO(inputs.picture(one))) for one in self.panel_images.all]
+
+
+def _check_sizes(layouts: list[Layout]) -> None:
+    sizes = Counter((layout.width, layout.height) for layout in layouts)
+    if len(sizes) > 1:
+        found = ", ".join(f"{n} of {w} × {h}" for (w, h), n in sizes.most_common(5))
+        raise InputError(
+            f"the pictures differ in size ({found}), which can give the data away;"
+            " save them all alike"
+        )
+    if sum(layout.width * layout.height for layout in layouts) > MAX_PIXELS_IN_ALL:
+        raise LimitError(f"have over {MAX_PIXELS_IN_ALL:,} pixels in all; save them smaller")

@@ -4,20 +4,25 @@ import io
 from collections.abc import Container
 
 import pandas as pd
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from oddplot.errors import InputError
 from oddplot.layout import Layout
-from oddplot.pictures import CleanPicture, examine
+from oddplot.pictures import examine
 from oddplot.store.schema.inputs import datasets, pictures
 
+_LAYOUT = select(pictures.c.layout).filter_by(id=bindparam("id"))
 
-def stored_picture(db: Connection, digest: str) -> CleanPicture | None:
-    row = db.execute(select(pictures).filter_by(id=digest)).first()
-    if row is None:
+
+def stored_png(db: Connection, digest: str) -> bytes:
+    """Empty if there is none."""
+    return bytes(db.scalar(select(pictures.c.png).filter_by(id=digest)) or b"")
+
+
+def stored_layout(db: Connection, digest: str) -> Layout | None:
+    if (row := db.execute(_LAYOUT, {"id": digest}).first()) is None:
         return None
-    png = bytes(row.png)
-    return CleanPicture(png, Layout(**row.layout) if row.layout else examine(png))
+    return Layout(**row.layout) if row.layout else examine(stored_png(db, digest))
 
 
 class StoredInputs:
@@ -38,9 +43,14 @@ class StoredInputs:
             self.tables[reference] = pd.read_parquet(io.BytesIO(parquet))
         return self.tables[reference]
 
-    def picture(self, reference: str) -> CleanPicture:
-        picture = stored_picture(self._db, reference)
-        if picture is None or not self._reaches(reference):
+    def picture(self, reference: str) -> bytes:
+        return self._known(reference, stored_png(self._db, reference))
+
+    def layout(self, reference: str) -> Layout:
+        return self._known(reference, stored_layout(self._db, reference))
+
+    def _known[T](self, reference: str, picture: T | None) -> T:
+        if not picture or not self._reaches(reference):
             raise InputError(f"no picture {reference!r}; upload it to /v1/pictures first")
         self.pictures.add(reference)
         return picture

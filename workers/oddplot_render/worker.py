@@ -8,16 +8,20 @@ from typing import Any
 # The library puts these off. Here each of the pool's short-lived processes would import them anew.
 import scipy.ndimage
 import scipy.stats  # noqa: F401
-from sqlalchemy import Connection, Row, delete, exists, func, insert, select, update
+from sqlalchemy import Connection, Row, ScalarSelect, delete, exists, func, insert, select, update
 
 from oddplot.definition.experiment import SingleLineup
-from oddplot.lineups.base import Lineup
+from oddplot.lineups.base import Lineup, LineupSpec
+from oddplot.lineups.finished_image import ImageLineup
 from oddplot.store import jobs
 from oddplot.store.database import engine
 from oddplot.store.experiments import StoredExperiment, find_experiment
 from oddplot.store.inputs import StoredInputs
 from oddplot.store.queue import worker_app
 from oddplot.store.schema.experiments import coverage, experiments, images, lineups
+from oddplot.store.schema.inputs import pictures
+
+type Png = bytes | ScalarSelect[bytes]
 
 # After so long, a job gives way to another experiment's. It is asked for again, and goes on later.
 TURN_SECONDS = 0.3
@@ -39,9 +43,9 @@ def render(job: jobs.Job) -> None:
         for row in _undrawn(db, job):
             spec = SingleLineup(lineup=row.spec).lineup
             for variant in range(row.drawn, row.images_wanted):
-                lineup = spec.draw(inputs, experiment.seed, variant)
+                lineup, png = _drawn(spec, inputs, experiment.seed, variant)
                 # This ends the job if the experiment has been deleted.
-                _save_image(experiment.locked().db, row.id, variant, lineup)
+                _save_image(experiment.locked().db, row.id, variant, lineup, png)
                 late = time.monotonic() > turn_ends
                 if late and jobs.any_waiting(db, "render", apart_from=experiment.id):
                     jobs.enqueue(db, experiment.id, "render", [job.part])
@@ -57,7 +61,15 @@ def _undrawn(db: Connection, job: jobs.Job) -> Sequence[Row[*tuple[Any, ...]]]:
     return db.execute(_UNDRAWN.where(*batch)).all()
 
 
-def _save_image(db: Connection, lineup_id: int, variant: int, lineup: Lineup) -> None:
+def _drawn(spec: LineupSpec, inputs: StoredInputs, seed: int, variant: int) -> tuple[Lineup, Png]:
+    """A finished image is copied within the database."""
+    if isinstance(spec, ImageLineup):
+        png = select(pictures.c.png).filter_by(id=spec.image).scalar_subquery()
+        return spec.without_png(inputs), png
+    return (lineup := spec.draw(inputs, seed, variant)), lineup.png
+
+
+def _save_image(db: Connection, lineup_id: int, variant: int, lineup: Lineup, png: Png) -> None:
     """An image that is already stored stays as it is: observers may have seen it."""
     next_in_turn = update(coverage).filter_by(lineup_id=lineup_id, drawn=variant)
     if not db.execute(next_in_turn.values(drawn=variant + 1)).rowcount:
@@ -69,7 +81,7 @@ def _save_image(db: Connection, lineup_id: int, variant: int, lineup: Lineup) ->
             address=secrets.token_hex(16),
             data_panels=list(lineup.data_panels),
             layout=lineup.layout.model_dump(),
-            png=lineup.png,
+            png=png,
         )
     )
     if variant == 0:

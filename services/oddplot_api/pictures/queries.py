@@ -1,18 +1,21 @@
 """Uploaded pictures, which are stored only once cleaned."""
 
+import io
 from collections.abc import Collection
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 
+from psycopg2.errors import UniqueViolation
 from sqlalchemy import Connection, delete, exists, select
-from sqlalchemy.dialects.postgresql import insert
 
 from oddplot.layout import Layout
-from oddplot.pictures import clean, picture_id
+from oddplot.pictures import CleanPicture, clean, picture_id
 from oddplot.store.errors import Conflict, NotFound
-from oddplot.store.inputs import stored_picture
+from oddplot.store.inputs import stored_layout, stored_png
 from oddplot.store.schema.inputs import picture_uses, pictures
 
 _ALONE = nullcontext()
+_COPY = "copy pictures (id, png, layout) from stdin (format binary)"
+_COPY_START, _COPY_END = b"PGCOPY\n\xff\r\n" + bytes(9), b"\xff\xff"
 
 
 class Picture(Layout):
@@ -25,23 +28,29 @@ def add(db: Connection, data: bytes, turn: AbstractContextManager[object] = _ALO
     """Threads that share `db` pass one lock as `turn`, and clean their pictures side by side."""
     digest = picture_id(data)
     with turn:
-        picture = stored_picture(db, digest)
-    new = False
-    if picture is None:
-        picture = clean(data)
-        row = insert(pictures).values(
-            id=digest, png=picture.png, layout=picture.layout.model_dump()
-        )
-        with turn:
-            new = db.scalar(row.on_conflict_do_nothing().returning(pictures.c.id)) is not None
-    return Picture(id=digest, new=new, **dict(picture.layout))
+        if layout := stored_layout(db, digest):
+            return Picture(id=digest, new=False, **dict(layout))
+    picture = clean(data)
+    with turn:
+        return Picture(id=digest, new=_store(db, digest, picture), **dict(picture.layout))
+
+
+def _store(db: Connection, digest: str, picture: CleanPicture) -> bool:
+    """False if someone has just stored it. INSERT would spell the bytes out in hexadecimal."""
+    fields = digest.encode(), picture.png, picture.layout.model_dump_json().encode()
+    row = len(fields).to_bytes(2) + b"".join(len(field).to_bytes(4) + field for field in fields)
+    try:
+        with db.begin_nested(), closing(db.connection.cursor()) as cursor:
+            cursor.copy_expert(_COPY, io.BytesIO(_COPY_START + row + _COPY_END), 2**20)
+    except UniqueViolation:
+        return False
+    return True
 
 
 def png_of(db: Connection, digest: str) -> bytes:
-    png = db.scalar(select(pictures.c.png).where(pictures.c.id == digest))
-    if png is None:
+    if not (png := stored_png(db, digest)):
         raise NotFound(f"There is no picture {digest!r}.")
-    return bytes(png)
+    return png
 
 
 def remove(db: Connection, digest: str) -> None:
