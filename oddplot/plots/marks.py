@@ -4,9 +4,8 @@ Coordinates are positions from 0 to 1. An array's first axis is the panel, or ha
 mark that is the same in all. NaN is not drawn.
 """
 
-import math
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase
@@ -17,8 +16,9 @@ from numpy.typing import NDArray
 
 from oddplot.panels import Floats
 from oddplot.plots.colours import INK, Colour
+from oddplot.plots.crowds import crowd_layer
 from oddplot.plots.scales import Indices
-from oddplot.plots.symbols import SYMBOLS
+from oddplot.plots.symbols import OUTLINES
 
 # The share of a panel left clear on each side of its marks.
 MARGIN = 0.05
@@ -79,24 +79,20 @@ class Points:
     def paint(self, surface: Surface, panel: int) -> None:
         pen, radius = surface.pen(self.colour, 0), self.radius * surface.zoom
         vertices = _vertices(self.x, self.y, panel)
-        if self.symbols is not None:
-            symbols = self.symbols[panel % len(self.symbols)]
-            for index, corners in enumerate(SYMBOLS[: symbols.max(initial=-1) + 1]):
-                outline = Path(np.vstack([corners, corners[:1]]), closed=True)
-                self._stamp(surface, pen, outline, vertices[symbols == index])
-        elif len(vertices) > CROWD * surface.pixels[..., 0].size:
-            image = np.full(
-                surface.pixels.shape[:2], np.array([*self.colour, 0], np.uint8).view(np.uint32)
-            )
-            layer = image[..., None].view(np.uint8)
-            layer[..., 3] = 255.5 - 255 * _light_through(vertices, radius, self.opacity, surface)
-            surface.renderer.draw_image(pen, 0, 0, layer)
+        if self.symbols is None:
+            groups = [vertices]
         else:
-            self._stamp(surface, pen, Path.unit_circle(), vertices)
-
-    def _stamp(self, surface: Surface, pen: GraphicsContextBase, outline: Path, at: Floats) -> None:
-        size, fill = Affine2D().scale(self.radius * surface.zoom), _rgba(self.colour, self.opacity)
-        surface.renderer.draw_markers(pen, outline, size, _path(at), surface.to_pixels, fill)
+            symbols = self.symbols[panel % len(self.symbols)]
+            groups = [vertices[symbols == symbol] for symbol in range(symbols.max(initial=-1) + 1)]
+        height, width = surface.pixels.shape[:2]
+        if len(vertices) > CROWD * height * width:
+            centres = [surface.to_pixels.transform_affine(group) for group in groups]
+            layer = crowd_layer(centres, radius, self.colour, self.opacity, (height, width))
+            surface.renderer.draw_image(pen, 0, 0, layer)
+            return
+        size, fill = Affine2D().scale(radius), _rgba(self.colour, self.opacity)
+        for outline, group in zip(OUTLINES, groups, strict=False):
+            surface.renderer.draw_markers(pen, outline, size, _path(group), surface.to_pixels, fill)
 
 
 @dataclass(frozen=True)
@@ -221,36 +217,6 @@ def _path(vertices: Floats, codes: np.ndarray | None = None) -> Path:
     # Otherwise a user's matplotlib settings would change the image.
     path.should_simplify = False
     return path
-
-
-def _light_through(
-    vertices: Floats, radius: float, opacity: float, surface: Surface
-) -> NDArray[np.float32]:
-    """The share of each pixel that translucent discs leave uncovered, bottom row first.
-
-    Agg centres every disc on a pixel, and the logarithms of what each lets through add up. So
-    counting the discs at each pixel gives the same picture, at a cost that hardly grows with them.
-    """
-    height, width = surface.pixels.shape[:2]
-    disc = np.log1p(-opacity * _disc(radius))
-    stride = width + len(disc)
-    x, y = surface.to_pixels.transform(vertices).T
-    centres = (np.ceil(y - 1.5) * stride + np.rint(x))[~np.isnan(x + y)].astype(np.intp)
-    counts = np.bincount(centres.clip(0), minlength=height * stride).astype(np.float32)
-    logs = np.zeros((height + len(disc) + 1) * stride, np.float32)
-    for row, column in np.argwhere(disc).tolist():
-        logs[row * stride + column :][: len(counts)] += disc[row, column] * counts
-    reach = len(disc) // 2
-    return np.exp(logs.reshape(-1, stride)[reach : reach + height, reach : reach + width])
-
-
-@lru_cache(maxsize=64)
-def _disc(radius: float) -> NDArray[np.float32]:
-    """How much of each pixel a disc covers."""
-    side = 2 * math.ceil(radius - 0.5) + 1
-    samples = (np.arange(16 * side) + 0.5) / 16 - side / 2
-    inside = np.hypot(samples[:, None], samples) <= radius
-    return np.asarray(inside.reshape(side, 16, side, 16).mean(axis=(1, 3)), np.float32)
 
 
 def _long_lines_apart(vertices: Floats) -> list[Floats]:

@@ -1,6 +1,7 @@
 """The shapes of points. All have the area of the unit circle, so none has more ink than another."""
 
 import numpy as np
+from matplotlib.path import Path
 
 from oddplot.panels import Floats
 
@@ -22,4 +23,8 @@ SYMBOLS = (
     _polygon(4, 45),
     _polygon(3, 180),
     _polygon(4, 0),
+)
+OUTLINES = (
+    Path.unit_circle(),
+    *(Path(np.vstack([corners, corners[:1]]), closed=True) for corners in SYMBOLS[1:]),
 )

@@ -148,11 +148,15 @@ def test_no_colour_buries_another_in_a_crowd():
     assert centre == pytest.approx(np.mean(GROUP_COLOURS[:2], axis=0), abs=20)
 
 
-@pytest.mark.parametrize("ratio", [1, 2.5])
-def test_a_crowd_is_painted_as_its_points_would_be_one_by_one(ratio):
+@pytest.mark.parametrize(("ratio", "shapes"), [(1, 0), (2.5, 0), (2.5, 3)])
+def test_a_crowd_is_painted_as_its_points_would_be_one_by_one(ratio, shapes):
     x, y = np.random.default_rng(1).beta(0.7, 2, (2, 1, 18_000))
-    together = [Points(x, y)]
-    apart = [Points(x[:, i::18], y[:, i::18], crowd=18_000) for i in range(18)]
+
+    def points(rows):
+        symbols = (y[:, rows] * shapes).astype(int) if shapes else None
+        return Points(x[:, rows], y[:, rows], crowd=18_000, symbols=symbols)
+
+    together, apart = [points(slice(None))], [points(slice(i, None, 18)) for i in range(18)]
     first, second = (
         drawn(Scene(2, Axis("x"), Axis("y"), marks), Canvas(width=400, pixel_ratio=ratio))
         for marks in (together, apart)
