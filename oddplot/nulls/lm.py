@@ -78,7 +78,7 @@ class LinearModel(FormulaNulls):
             errors = self._errors(model, pool, shape, rng)
             residuals[block] = self._rescaled(model.residuals(errors), observed)
 
-        if (wants(wanted, *model.sources) or model.rounding.units) and model.is_invertible:
+        if model.is_invertible and (wants(wanted, *model.sources) or model.rounding.units):
             responses = values[model.sources[0]] = below_data(model.source, nulls)
             for block, _ in null_blocks(nulls, len(frame)):
                 responses[block], residuals[block] = self._recorded(model, fitted, residuals[block])

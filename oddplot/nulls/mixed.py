@@ -86,6 +86,7 @@ class _Effects:
             (self.columns.ravel(), (places.ravel(), np.arange(rows).repeat(self.width))),
             (self.size, rows),
         )
+        self.z = self.transposed.T
 
     def sums(self, values: Floats) -> Floats:
         """Z'values, shaped (groups, effects, columns)."""
@@ -122,7 +123,7 @@ class MixedModel:
         self.first, *self.others = self.effects
         self.basis, self.reml = basis, reml
         self.degrees = len(basis) - reml * basis.shape[1]
-        self.dense = np.hstack([*(other.transposed.T.toarray() for other in self.others), basis])
+        self.dense = np.hstack([*(other.z.toarray() for other in self.others), basis])
         *self.places, self.fixed = _slices([*(other.size for other in self.others), basis.shape[1]])
         self.parameters = _slices([int(effects.free.sum()) for effects in self.effects])
         self.zz, self.zw = self.first.sums(self.first.columns), self.first.sums(self.dense)
@@ -292,7 +293,7 @@ class _Solution:
 
         def within(values: Floats) -> Floats:
             effects = (self.shrinkage @ first.sums(values)).reshape(first.size, -1)
-            return np.asarray(values - first.transposed.T @ effects)
+            return np.asarray(values - first.z @ effects)
 
         coefficients = self.covariance @ (model.dense.T @ within(values))
         fixed = model.basis @ coefficients[model.fixed]

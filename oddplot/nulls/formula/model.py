@@ -208,8 +208,9 @@ class Model:
 
     def panels(self, frame: pd.DataFrame, count: int, values: dict[str, Floats]) -> Panels:
         """A response that the nulls did not replace is left out: it is the data's."""
-        kept = frame if values.keys() & self.sources else frame.drop(columns=self.sources)
-        return Panels.repeating(kept, count).with_values(values)
+        lost = [] if values.keys() & self.sources else self.sources
+        kept = {str(name): Column.of(cells) for name, cells in frame.items() if name not in lost}
+        return Panels(count, kept).with_values(values)
 
     @property
     def _source(self) -> str:

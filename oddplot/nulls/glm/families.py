@@ -4,6 +4,7 @@ A row of weight w is the mean of w observations, such as the share of successes 
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -60,8 +61,8 @@ class ShapedFamily(Family, ABC):
         """Of each row at the mean y, less what does not depend on the shape."""
 
     @abstractmethod
-    def shape_score(self, y: Floats, mean: Floats) -> Any:
-        """The derivative of each row's log-likelihood by the shape."""
+    def shape_score(self, y: Floats, mean: Floats) -> Callable[[float], Any]:
+        """The derivative of the log-likelihood, at any shape."""
 
     @abstractmethod
     def least_scatter(self, mean: Floats) -> float:
@@ -142,10 +143,17 @@ class NegativeBinomial(ShapedFamily):
         ways = special.gammaln(counts + self.sizes) - special.gammaln(self.sizes)
         return ways - self.sizes * np.log1p(y / self.shape) - counts * np.log(y + self.shape)
 
-    def shape_score(self, y: Floats, mean: Floats) -> Any:
-        ways = special.digamma(self.totals(y) + self.sizes) - special.digamma(self.sizes)
-        odds = (mean - y) / (mean + self.shape) - np.log1p(mean / self.shape)
-        return self.weights * (ways + odds)
+    def shape_score(self, y: Floats, mean: Floats) -> Callable[[float], Any]:
+        # digamma is slow, and few of the rows' pairs of a count and a weight differ.
+        pairs, rows = np.unique_counts(self.totals(y) + 1j * self.weights)
+        counts, weights = pairs.real, pairs.imag
+
+        def score(shape: float) -> Any:
+            ways = special.digamma(counts + shape * weights) - special.digamma(shape * weights)
+            odds = (mean - y) / (mean + shape) - np.log1p(mean / shape)
+            return (rows * weights) @ ways + self.weights @ odds
+
+        return score
 
     def least_scatter(self, mean: Floats) -> float:
         return float(1 / mean.mean())
@@ -173,9 +181,16 @@ class Gamma(ShapedFamily):
     def perfect_log_likelihood(self, y: Floats) -> Any:
         return self.sizes * (np.log(self.sizes) - 1) - special.gammaln(self.sizes)
 
-    def shape_score(self, y: Floats, mean: Floats) -> Any:
-        perfect = self.weights * (np.log(self.sizes) - special.digamma(self.sizes))
-        return perfect - self.half_deviance(y, mean) / self.shape
+    def shape_score(self, y: Floats, mean: Floats) -> Callable[[float], Any]:
+        weights, places = np.unique_inverse(self.weights)
+
+        def score(shape: float) -> Any:
+            perfect = weights * (np.log(shape * weights) - special.digamma(shape * weights))
+            return (
+                perfect[places] - Gamma(self.weights, shape).half_deviance(y, mean) / shape
+            ).sum()
+
+        return score
 
     def least_scatter(self, mean: Floats) -> float:
         return 0

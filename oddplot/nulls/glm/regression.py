@@ -173,9 +173,10 @@ class Regression:
     def _likeliest_shape(self, y: Floats, mean: Floats) -> float:
         family = self.family
         assert isinstance(family, ShapedFamily)
+        at_shape = family.shape_score(y, mean)
 
         def score(log_shape: float) -> float:
-            return float(replace(family, shape=np.exp(log_shape)).shape_score(y, mean).sum())
+            return float(at_shape(np.exp(log_shape)))
 
         # Past the upper end, the scatter that the shape adds cannot be seen.
         low = np.log(1e-6 / family.weights.max())
