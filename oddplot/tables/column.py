@@ -120,5 +120,12 @@ class Column:
         )
 
 
+def distinct(cells: pd.Series) -> tuple[np.ndarray, list[str]]:
+    """Each cell's place among a column's different texts, and those. A missing one is empty."""
+    texts = pa.chunked_array(cells if cells.dtype == TEXT else cells.astype(TEXT))
+    encoded = texts.dictionary_encode("encode").combine_chunks()
+    return encoded.indices.to_numpy(), [text or "" for text in encoded.dictionary.to_pylist()]
+
+
 def as_mask(flags: pa.Array | pa.ChunkedArray) -> np.ndarray:
     return np.asarray(flags, dtype=bool)

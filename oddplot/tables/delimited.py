@@ -34,7 +34,7 @@ _MARKS: dict[Separator, str] = {
     "comma": ",",
     "space": " ",
 }
-_SAMPLE_CHARACTERS = 100_000
+_SAMPLE_BYTES = 100_000
 _SAMPLE_ROWS = 200
 _MOST_SHORT_ROWS = 300
 
@@ -43,10 +43,10 @@ class _BrokenQuotes(InputError):
     pass
 
 
-def read_delimited(text: str, encoding: str, separator: Separator | None) -> Grid:
-    data = text.encode()
-    check_limit(lines := max(_count(data, "\n"), _count(data, "\r")), MAX_ROWS, "rows")
-    separator = separator or _find_separator(text[:_SAMPLE_CHARACTERS])
+def read_delimited(data: bytes, encoding: str, separator: Separator | None) -> Grid:
+    """`data` is UTF-8, whatever the file's `encoding` was."""
+    check_limit(lines := max(_count(data, "\n"), b"\r" in data and _count(data, "\r")), MAX_ROWS, "rows")
+    separator = separator or _find_separator(data[:_SAMPLE_BYTES].decode(errors="ignore"))
     source = TableSource(format="csv", encoding=encoding, separator=separator)
     mark = _MARKS[separator]
     check_limit(_count(data, mark), MAX_CELLS, "cells")
@@ -55,8 +55,8 @@ def read_delimited(text: str, encoding: str, separator: Separator | None) -> Gri
         return regular or grid_of_rows(source, _numbered_rows(data, mark))
     except _BrokenQuotes:
         # To the csv module, padding after a closing quote is as broken as a quote left open.
-        unpadded = re.sub(rf'" +(?=[{mark}\r\n]|\Z)', '"', text)
-        return grid_of_rows(source, _numbered_rows(unpadded.encode(), mark))
+        unpadded = re.sub(rf'" +(?=[{mark}\r\n]|\Z)'.encode(), b'"', data)
+        return grid_of_rows(source, _numbered_rows(unpadded, mark))
 
 
 def _count(data: bytes, mark: str) -> int:

@@ -1,6 +1,7 @@
 """Tells a file's format by its first bytes, since its name and Content-Type cannot be trusted."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
@@ -72,7 +73,9 @@ def read_grid(data: bytes, options: ReadOptions) -> Grid:
     text, encoding = _decode(data, options.encoding)
     if is_json(text):
         return read_records(text, encoding)
-    return read_delimited(text, encoding, options.separator)
+    utf8 = data.removeprefix(codecs.BOM_UTF8) if encoding == "utf-8" else text.encode()
+    del text
+    return read_delimited(utf8, encoding, options.separator)
 
 
 def _unpacked(data: bytes) -> bytes:

@@ -1,5 +1,6 @@
 """Finding a column by name, however the header was typed."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -52,6 +53,7 @@ def numbered_columns(columns: Iterable[str], names: str | Sequence[str], field: 
     return [name for _, name in numbered]
 
 
+@functools.lru_cache(4096)
 def plain_name(name: str) -> str:
     """`Data Panel`, `data.panel` and `DATA_PANEL` all give `data_panel`."""
     return re.sub(r"[\s._-]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())

@@ -38,8 +38,8 @@ def check_labelled_rows(body: Body, keep_rows: Collection[int]) -> None:
 
 
 def _mentions(cells: pa.ChunkedArray, pattern: str) -> bool:
-    words = joined(cells).translate(None, b"0123456789.,-")
-    return bool(words and pc.match_substring_regex(pa.scalar(words, pa.string()), pattern).as_py())
+    whole = pa.scalar(joined(cells), pa.string())
+    return bool(pc.match_substring_regex(whole, pattern).as_py())
 
 
 def _check_labels(column: Column, keep_rows: Collection[int]) -> None:

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from oddplot.errors import InputError
 from oddplot.read_options import ReadOptions
 from oddplot.tables.body import Body
-from oddplot.tables.column import Column
+from oddplot.tables.column import Column, distinct
 from oddplot.tables.labels import normal_text, normalised, without_point
 from oddplot.tables.names import find_column
 from oddplot.tables.reader import read_body
@@ -108,15 +108,13 @@ def check_joined(frame: pd.DataFrame) -> None:
     differs = np.zeros(len(frame), bool)
     for name in ("data_panel", "panels"):
         if f"{name} in lineups" in frame:
-            differs |= (
-                _numbers(frame[name]) != _numbers(frame.pop(f"{name} in lineups"))
-            ).to_numpy()
+            differs |= _numbers(frame[name]) != _numbers(frame.pop(f"{name} in lineups"))
     refuse_rows(
         frame, differs, lambda _: "disagrees with the table of lineups in data_panel or panels"
     )
 
 
-def _numbers(cells: pd.Series) -> pd.Series:
-    texts = cells.astype("str").fillna("")
-    found = {text: sorted(re.findall(r"(?<![.0-9])0*([0-9]+)", text)) for text in texts.unique()}
-    return texts.map({text: " ".join(numbers) for text, numbers in found.items()})
+def _numbers(cells: pd.Series) -> np.ndarray:
+    codes, texts = distinct(cells)
+    found = (" ".join(sorted(re.findall(r"(?<![.0-9])0*([0-9]+)", text))) for text in texts)
+    return np.fromiter(found, object).take(codes)

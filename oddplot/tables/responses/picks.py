@@ -9,6 +9,7 @@ import pandas as pd
 from oddplot.errors import InputError
 from oddplot.panel_numbers import panel_numbers
 from oddplot.read_options import ResponseOptions
+from oddplot.tables.column import distinct
 from oddplot.tables.column_types import MISSING_VALUE
 from oddplot.tables.responses.rows import refuse_rows
 from oddplot.tables.summary import quoted
@@ -25,7 +26,7 @@ def read_picks(
     frame: pd.DataFrame, name: str, options: ResponseOptions, comma_signs: int, notes: list[str]
 ) -> np.ndarray:
     """Sorted tuples. `comma_signs` counts the signs that the file's decimal mark is a comma."""
-    codes, cells = pd.factorize(frame[name].fillna(""))
+    codes, cells = distinct(frame[name])
 
     def refuse(bad: np.ndarray, why: Callable[[pd.Series], str]) -> None:
         refuse_rows(frame, bad, lambda row: f"has {quoted(row[name])} for {name}, {why(row)}")
@@ -38,23 +39,24 @@ def read_picks(
     elif options.lost_zeros != "none" and "panels" in frame:
         texts = _with_zeros(frame, name, texts, codes, options, comma_signs, notes)
 
-    distinct: list[tuple[int, ...]] = []
+    picked: list[tuple[int, ...]] = []
     faults: dict[str, str] = {}
     for cell, text in zip(cells, texts, strict=True):
         try:
-            distinct.append(tuple(sorted(panel_numbers(text))))
+            picked.append(tuple(sorted(panel_numbers(text))))
         except ValueError as error:
             remedy = f"missing={name}={cell:.60} if it means none"
             remedy += f", or from_zero={name} if it is the first" * ("panel 0" in str(error))
             faults[cell] = f"which {error}" + f" (set {remedy})" * (
                 not re.search("[1-9]", cell) or cell[0] == "-"
             )
-    refuse(cells.isin(faults)[codes], lambda row: faults[row[name]])
+    if faults:
+        refuse(frame[name].isin(faults).to_numpy(), lambda row: faults[row[name]])
     if "panels" in frame:
-        highest = np.array([max(picks, default=0) for picks in distinct], int)
+        highest = np.array([max(picks, default=0) for picks in picked], int)
         beyond = highest[codes] > frame["panels"].to_numpy()
         refuse(beyond, lambda row: f"but the lineup has {row.panels} panels")
-    tuples: np.ndarray = np.fromiter(distinct, object, len(distinct))[codes]
+    tuples: np.ndarray = np.fromiter(picked, object, len(picked))[codes]
     return tuples
 
 
@@ -91,7 +93,7 @@ def _with_zeros(
         [int(n) for n in t.split(",")] if re.fullmatch(r"\d{1,4}(,\d{1,4})+", t) else []
         for t in texts
     ]
-    panels = frame["panels"].max()
+    panels = frame["panels"].to_numpy().max(initial=0)
     cut = np.array([len(p) == 2 and p[0] >= p[1] and 0 < 10 * p[1] <= panels for p in lists], bool)
     if not (rows := cut[codes]).any():
         return texts

@@ -1,11 +1,11 @@
 """From a response file's bytes to a checked frame."""
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
 from oddplot.errors import Fault, InputError
 from oddplot.panel_numbers import NAMED_TARGETS
@@ -14,6 +14,7 @@ from oddplot.tables.body import Body
 from oddplot.tables.column import Column
 from oddplot.tables.column_types import MISSING_TEXT, without_missing
 from oddplot.tables.exports import is_export
+from oddplot.tables.grid import joined
 from oddplot.tables.labels import normalised, read_labels, without_point
 from oddplot.tables.questions import ask_about, keep_questions
 from oddplot.tables.reader import read_body, read_frame
@@ -60,8 +61,8 @@ def read_responses(
     texts = (*_TEXT, "detected") if only_flags else _TEXT
     frame = read_frame(body, options, texts, lambda column: _tidied(column, options, body.notes))
     ask_about(frame, (*_IDENTIFIERS, "design"))
-    refuse_rows(frame, frame["observer"].isna(), lambda _: "has no observer")
-    refuse_rows(frame, frame["lineup"].isna(), lambda _: "has no lineup")
+    refuse_rows(frame, frame["observer"].array.isna(), lambda _: "has no observer")
+    refuse_rows(frame, frame["lineup"].array.isna(), lambda _: "has no lineup")
     take_names(frame, options.targets)
     if lineups is not None:
         check_joined(frame)
@@ -101,13 +102,13 @@ def _tidied(column: Column, options: ResponseOptions, notes: list[str]) -> Colum
 
 
 def _read_values(frame: pd.DataFrame, body: Body, options: ResponseOptions) -> None:
-    for name in frame.columns.intersection(list(_FLAGS)):
-        if frame[name].dropna().isin(["TRUE", "FALSE"]).all():
+    for name in _FLAGS:
+        if name in frame and frame[name].dropna().isin(["TRUE", "FALSE"]).all():
             frame[name] = frame[name].map({"TRUE": 1.0, "FALSE": 0.0}).astype("float64")
     if "seconds" in frame and "seconds" not in body.questions:
         try:
-            frame["seconds"] = _numbers(frame, "seconds")
-            refuse_rows(frame, frame["seconds"] < 0, lambda row: f"has {row.seconds:g} seconds")
+            frame["seconds"] = seconds = _numbers(frame, "seconds")
+            refuse_rows(frame, seconds < 0, lambda row: f"has {row.seconds:g} seconds")
         except InputError as error:
             body.questions["seconds"] = Fault("", str(error).replace("\n", "; "))
     if "panels" in frame or options.panels:
@@ -115,8 +116,12 @@ def _read_values(frame: pd.DataFrame, body: Body, options: ResponseOptions) -> N
 
 
 def _has_decimal_commas(frame: pd.DataFrame, body: Body) -> bool:
-    numbers = (body.cells[name] for name in frame.select_dtypes("float") if name in body.cells)
-    return any(pc.any(pc.match_substring_regex(c[:1000], r",\d{1,2}$")).as_py() for c in numbers)
+    return any(
+        re.search(r",\d{1,2}$", cell)
+        for name, cells in body.cells.items()
+        if b"," in joined(cells[:1000]) and name in frame and frame[name].dtype == float
+        for cell in cells[:1000].to_pylist()
+    )
 
 
 def _as_picks(frame: pd.DataFrame) -> pd.DataFrame:
@@ -141,30 +146,29 @@ def _as_picks(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.assign(choice=choice, data_panel=picks[targets], picks_unknown=1.0)
 
 
-def _numbers(frame: pd.DataFrame, name: str) -> pd.Series:
-    if frame[name].dtype == "float64":
-        return frame[name]
-    numbers = pd.to_numeric(frame[name].astype("str"), errors="coerce").astype("float64")
-    bad = frame[name].notna() & ~np.isfinite(numbers)
+def _numbers(frame: pd.DataFrame, name: str) -> np.ndarray:
+    if (cells := frame[name]).dtype == float:
+        return cells.to_numpy()
+    numbers = pd.to_numeric(cells.astype("str"), errors="coerce").to_numpy(float)
+    bad = cells.notna() & ~np.isfinite(numbers)
     refuse_rows(frame, bad, lambda row: f"has {quoted(str(row[name]))} for {name}, not a number")
     return numbers
 
 
-def _panels(frame: pd.DataFrame, constant: int | None) -> pd.Series:
-    if "panels" not in frame:
-        return pd.Series(constant, frame.index, dtype="int64")
-    panels = _numbers(frame, "panels").fillna(constant or np.nan)
-    refuse_rows(frame, panels.isna(), lambda _: "has no number of panels")
+def _panels(frame: pd.DataFrame, constant: int | None) -> np.ndarray:
+    panels = _numbers(frame, "panels") if "panels" in frame else np.full(len(frame), np.nan)
+    panels = np.where(np.isnan(panels), constant or np.nan, panels)
+    refuse_rows(frame, np.isnan(panels), lambda _: "has no number of panels")
     refuse_rows(
         frame,
-        ~panels.between(2, MAX_PANELS) | (panels % 1 != 0),
+        panels != panels.clip(2, MAX_PANELS).round(),
         lambda row: f"has {row.panels} panels, but a lineup has from 2 to {MAX_PANELS}",
     )
     if constant:
         refuse_rows(frame, panels != constant, lambda _: f"disagrees with panels={constant}")
-    if panels.min() == panels.max():
+    if (panels == panels[:1]).all():
         return panels.astype("int64")
-    first = panels.groupby(frame["lineup"], sort=False).transform("first")
+    first = pd.Series(panels).groupby(frame["lineup"].array).transform("first").to_numpy()
     refuse_rows(
         frame.assign(panels=panels, first=first),
         panels != first,

@@ -22,14 +22,14 @@ def repeated(frame: pd.DataFrame) -> pd.Series:
     return frame.duplicated(_PAIR)
 
 
-def _pairs(frame: pd.DataFrame) -> np.ndarray:
-    observers, lineups = (frame[name].factorize()[0] for name in _PAIR)
-    return np.asarray(observers * len(frame) + lineups)
+def _codes(cells: pd.Series) -> np.ndarray:
+    """Whole numbers that are equal where the cells are."""
+    return np.asarray(cells.array.factorize()[0] + 1)
 
 
 def join_picks(frame: pd.DataFrame) -> pd.DataFrame:
     """Each pair's first row, with the picks of all its rows."""
-    pair = pd.factorize(_pairs(frame))[0]
+    pair = frame.groupby(_PAIR, sort=False).ngroup().to_numpy()
     picks: list[set[int]] = [set() for _ in range(pair.max(initial=-1) + 1)]
     for place, choice in zip(pair, frame["choice"], strict=True):
         picks[place].update(choice)
@@ -39,20 +39,21 @@ def join_picks(frame: pd.DataFrame) -> pd.DataFrame:
 
 def check_repeats(frame: pd.DataFrame) -> None:
     """Ask, unless they look like stray second answers."""
-    every = _pairs(frame)
+    lineups = _codes(frame["lineup"])
+    every = _codes(frame["observer"]) * (len(frame) + 1) + lineups
     ordered = np.sort(every)
-    if not len(twice := ordered[1:][np.diff(ordered) == 0]):
+    if (count := len(twice := ordered[1:][np.diff(ordered) == 0])) < 2:
         return
-    involved = pd.Index(every).isin(twice)
-    rows, pair = frame[involved], every[involved]
-    later = pd.Index(pair).duplicated()
-    count, pairs = later.sum(), (~later).sum()
+    involved = np.flatnonzero(pd.Index(every).isin(twice))
+    rows = frame.take(involved)
+    _, firsts, pair = np.unique(every[involved], return_index=True, return_inverse=True)
+    later = firsts[pair] < np.arange(len(pair))
 
     def again(column: str) -> int:
-        return int(pd.DataFrame({"pair": pair, "cell": rows[column].array}).duplicated().sum())
+        return len(pair) - len(np.unique(_codes(rows[column]) * len(pair) + pair))
 
     def ask(at: np.intp, finding: str) -> InputError:
-        row, first = rows.iloc[int(at)], rows.index[(pair == pair[at]).argmax()]
+        row, first = rows.iloc[int(at)], rows.index[firsts[pair[at]]]
         return InputError(
             f"row {rows.index[at]} has observer {quoted(row.observer)} and lineup "
             f"{quoted(row.lineup)}, as row {first} does, and {count:,} rows in all repeat an "
@@ -66,22 +67,22 @@ def check_repeats(frame: pd.DataFrame) -> None:
         n for n in others if not again(n) and frame[n].nunique(dropna=False) <= _MOST_VERSIONS
     ]
     sizes = np.fromiter(map(len, rows["choice"]), int)
-    blanks = pd.Series(sizes == 0).groupby(pair)
-    mixed = (blanks.transform("any") & ~blanks.transform("all")).to_numpy()
-    if count >= 2 and 2 * (mixed & ~later).sum() > pairs:
-        answer = rows.iloc[int((mixed & (sizes > 0)).argmax())]
+    mixed = (np.bincount(pair, sizes == 0) > 0) & (np.bincount(pair, sizes) > 0)
+    if 2 * mixed.sum() > len(firsts):
+        answer = rows.iloc[int((mixed[pair] & (sizes > 0)).argmax())]
         where = f"{telling[0]}={answer[telling[0]]}".removesuffix(".0") if telling else "choice!="
         finding = (
             f"Some have no choice, like screens between lineups; where={where} keeps the answers"
         )
-        raise ask((mixed & later).argmax(), finding)
+        raise ask((mixed[pair] & later).argmax(), finding)
 
-    by_lineup = rows["lineup"][~later].value_counts()
-    everyone = (
-        frame["lineup"].value_counts().sub(rows["lineup"][later].value_counts(), fill_value=0)
+    doubled, extra, answers = (
+        np.bincount(some, minlength=lineups.max() + 1)
+        for some in (lineups[involved[firsts]], lineups[involved[later]], lineups)
     )
-    throughout = (by_lineup >= 5) & (by_lineup >= 0.75 * everyone[by_lineup.index])
-    regular = (count >= 3 and pairs > _MOST_STRAY_SHARE * everyone.sum()) or throughout.any()
+    throughout = (doubled >= 5) & (doubled >= 0.75 * (answers - extra))
+    too_many = count >= 3 and len(firsts) > _MOST_STRAY_SHARE * (len(frame) - count)
+    regular = too_many or throughout.any()
     if telling and (regular or count >= 5):
         finding = f"They differ in {telling[0]!r}; column=lineup={telling[0]}, as one more option,"
         finding += " makes that part of a lineup's name"

@@ -7,6 +7,7 @@ import pandas as pd
 
 from oddplot.errors import InputError
 from oddplot.panel_numbers import NAMED_TARGETS, named_panels, named_text
+from oddplot.tables.column import distinct
 from oddplot.tables.responses.rows import refuse_rows
 from oddplot.tables.summary import quoted
 
@@ -19,13 +20,13 @@ _TOO_MANY_FOR_CHANCE = 10
 def take_names(frame: pd.DataFrame, in_order: str | None) -> None:
     """Move the names out of `data_panel`. `in_order` names the panels of cells that have none."""
     for column in [column for column in _NAMING if column in frame]:
-        codes, cells = pd.factorize(frame[column].astype("str").fillna(""))
+        codes, cells = distinct(frame[column])
         if column == "data_panel" and in_order:
             _refuse_if_sorted(cells)
-            cells = cells.map(lambda cell: _in_order(cell, in_order))
-            if not cells.str.contains("=").any():
+            cells = [_in_order(cell, in_order) for cell in cells]
+            if "=" not in "".join(cells):
                 raise InputError("no row has as many data panels as there are names", "targets")
-        if not cells.str.contains("=").any():
+        if "=" not in "".join(cells):
             continue
         named, faults = [], {}
         for code, cell in enumerate(cells):
@@ -62,7 +63,7 @@ def settle_names(frame: pd.DataFrame) -> None:
     frame[NAMED_TARGETS] = texts
 
 
-def _refuse_if_sorted(cells: pd.Index) -> None:
+def _refuse_if_sorted(cells: list[str]) -> None:
     """Panels placed at random are not all in rising order, unless someone has sorted them."""
     lists = [list(map(int, _PANEL.findall(cell))) for cell in cells]
     several = [panels for panels in lists if len(panels) > 1]
