@@ -34,6 +34,12 @@ class LimitError(InputError):
     """Input past a stated limit on size."""
 
 
+def first_few(things: Sequence[object], most: int = 5) -> str:
+    """For a message: `a, b`, or `a, b, c, d, e and 7 more`."""
+    more = f" and {len(things) - most:,} more" if len(things) > most else ""
+    return ", ".join(map(str, things[:most])) + more
+
+
 @contextmanager
 def within(field: str) -> Iterator[None]:
     """Put `field` in front of the fields that an InputError names."""

@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 from oddplot.definition.data_keys import Keyed, shared_keys, short
 from oddplot.definition.study import Study
 from oddplot.definition.webhooks import Webhook
-from oddplot.errors import Fault, InputError, LimitError, within
+from oddplot.errors import Fault, InputError, LimitError, first_few, within
 from oddplot.lineups.base import SEED_BITS, Inputs, LineupSpec, Outline, Tryouts, secret_seed
 from oddplot.lineups.kinds import AnyLineup
 from oddplot.spec import Label, Spec
@@ -72,8 +72,7 @@ def notes_on_rows(lineups: Sequence[CheckedLineup]) -> list[str]:
     for lineup in lineups:
         names[lineup.outline.rows_dropped].append(repr(lineup.spec.name))
     return [
-        f"{rows:,} row{'s' * (rows > 1)} with a missing value left out of {', '.join(of[:5])}"
-        + f" and {len(of) - 5:,} more" * (len(of) > 5)
+        f"{rows:,} row{'s' * (rows > 1)} with a missing value left out of {first_few(of)}"
         for rows, of in names.items()
         if rows
     ]

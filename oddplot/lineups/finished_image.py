@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from oddplot.errors import InputError, within
+from oddplot.errors import InputError, first_few, within
 from oddplot.layout import Layout, Rectangle
 from oddplot.lineups.base import Inputs, Lineup, LineupSpec, LoosePanels, Outline, PanelCount
 from oddplot.lineups.supplied import SUPPLIED, NumberedLineup
@@ -160,15 +160,11 @@ def notes_on_panels(specs: Iterable[LineupSpec], inputs: Inputs) -> list[str]:
         if isinstance(spec, ImageLineup) and not spec.layout(inputs).rectangles:
             unplaced.setdefault(spec.panels, []).append(repr(spec.name))
     return [
-        f"the panels of {_some(names)} were not found for certain, so observers answer with"
+        f"the panels of {first_few(names, 10)} were not found for certain, so observers answer with"
         f" buttons numbered 1 to {panels}. If that is not the number of panels, set `panels`."
         " To let observers click on the picture, give `margins` or `rectangles`."
         for panels, names in unplaced.items()
     ]
-
-
-def _some(names: list[str], most: int = 10) -> str:
-    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
 
 
 def _overlap(a: Box, b: Box) -> bool:

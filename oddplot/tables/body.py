@@ -127,9 +127,9 @@ def _name_columns(
         may_be_row_names = place == 0 and has_header
         if name:
             places[name] = place
-        elif not len(_column(grid, place, kept).values):
+        elif not len((column := _column(grid, place, kept)).values):
             notes.append(f"skipped column {place + 1}: empty")
-        elif may_be_row_names and _are_row_numbers(_column(grid, 0, kept)):
+        elif may_be_row_names and len(column.values) == kept.sum() and column.characters.isdigit():
             notes.append("skipped column 1: row numbers, with no name")
         else:
             name = _unused(ROW_NAMES if may_be_row_names else f"column_{place + 1}", names)
@@ -205,10 +205,6 @@ def _lacks_name_for_row_names(grid: Grid, named_width: int, kept: np.ndarray) ->
     return len(first.values) == len(first.codes) and not first.matches(r"\d*\.\d+").any()
 
 
-def _are_row_numbers(column: Column) -> bool:
-    return len(column.values) == len(column.codes) and bool(column.matches("[0-9]+").all())
-
-
 def _check_widths(
     grid: Grid,
     names: list[str],
@@ -220,14 +216,13 @@ def _check_widths(
     """A row with too many or too few cells may have its values under the wrong names."""
     needed = max((place + 1 for place, name in enumerate(names) if name), default=0)
     unconfirmed = kept & ~np.isin(grid.rows, options.keep_rows)
-    long = grid.filled(kept, named_width)
+    wide = kept & (grid.widths > named_width)
+    long = grid.filled(wide, named_width)
     short = kept & (grid.widths < needed)
     if long.any():
         raise _too_many(grid, long.argmax(), named_width, "header_row or separator if mistaken")
     # Only when every row ends in a spare separator is it surely no comma inside a cell.
-    if (wide := kept & (grid.widths > named_width)).sum() < kept.sum() and (
-        wide & unconfirmed
-    ).any():
+    if wide.sum() < kept.sum() and (wide & unconfirmed).any():
         at = (wide & unconfirmed).argmax()
         raise _too_many(grid, at, named_width, f"keep_rows={grid.rows[at]} if the last is spare")
     if short.sum() <= _FEW_SHORT_ROWS and (short & unconfirmed).any():

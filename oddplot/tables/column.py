@@ -92,7 +92,7 @@ class Column:
     def text(self) -> pd.arrays.ArrowStringArray:
         places = pa.array(self.codes, mask=missing if (missing := self.codes < 0).any() else None)
         cells = self.values.cast(pa.large_string()).take(places)
-        return pd.arrays.ArrowStringArray(cells, dtype=TEXT)
+        return pd.arrays.ArrowStringArray(cells, dtype=TEXT)  # type: ignore[call-arg]
 
     def rows_with(self, mask: np.ndarray) -> np.ndarray:
         rows: np.ndarray = self.rows[self.spread(mask, False)]
@@ -105,6 +105,11 @@ class Column:
         """The start of a message about the first of these values."""
         row = self.rows_with(mask)[0]
         return f"row {row} has {quoted(self.first(mask))} in column {self.name!r}"
+
+    def read_as(self, mask: np.ndarray, meaning: object) -> str:
+        """A note that gives the first of these values, and its meaning, as an example."""
+        example = f"{quoted(self.first(mask))} as {meaning}"
+        return f"column {self.name!r}: read {example}, and the others likewise"
 
     def odd_ones_out(self, mask: np.ndarray, kind: str) -> str:
         """The message for cells that are not of the kind that the rest of the column is."""

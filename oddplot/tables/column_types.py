@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from oddplot.errors import InputError
 from oddplot.read_options import ReadOptions
 from oddplot.tables.body import Body
-from oddplot.tables.column import Column
+from oddplot.tables.column import Column, as_mask
 from oddplot.tables.dates import read_dates, read_day_counts
 from oddplot.tables.labels import normalised, read_labels
 from oddplot.tables.names import plain_name, require_column
@@ -38,15 +38,17 @@ def type_columns(
     as_text: Collection[str],
     tidy: Tidy = normalised,
     *,
-    ask: bool = True,
+    exact: bool = False,
 ) -> pd.DataFrame:
-    """A column in doubt stays text. With `ask`, its question is added to the body's."""
-    texts = {plain_name(name) for name in as_text}
-    texts |= {
-        plain_name(require_column(body.cells, n, "text_columns")) for n in options.text_columns
-    }
+    """A column in doubt stays text. Its question is added to the body's.
+
+    In an `exact` table every cell is as it was meant, so labels stay and nothing is asked.
+    """
+    chosen = (require_column(body.cells, name, "text_columns") for name in options.text_columns)
+    texts = {plain_name(name) for name in (*as_text, *chosen)}
     typed: dict[str, Values] = {}
     numbers: list[Numbers] = []
+    # The decimal marks that some column leaves in no doubt.
     shown: set[Mark] = set()
 
     @contextmanager
@@ -56,27 +58,28 @@ def type_columns(
         except InputError as error:
             for name in names:
                 typed[name] = normalised(text_column(body, name, options, [])).text()
-                if ask:
+                if not exact:
                     body.questions.setdefault(name, error.faults[0])
 
-    for name, cells in body.cells.items():
+    for name in body.cells:
         mark = "point" if name in body.stored_fractions else options.decimal
         with or_text(name):
             if plain_name(name) in texts:
                 typed[name] = tidy(text_column(body, name, options, body.notes)).text()
-            elif not options.missing and (plain := _plain_fractions(cells, mark)) is not None:
+                continue
+            if not options.missing and (plain := _plain_fractions(body, name, mark)) is not None:
                 typed[name] = _or_dates(name, plain, body.notes)
                 shown |= set() if mark else {"point"}
-            else:
-                column = text_column(body, name, options, body.notes)
-                if not isinstance(found := _read(column, mark, options, body.notes, ask), Numbers):
-                    typed[name] = found
-                else:
-                    if not found.in_doubt:
-                        typed[name] = _numbers(found, found.marks[0], body.notes)
-                    if not mark:
-                        numbers.append(found)
-                        shown |= set(found.marks) if len(found.marks) == 1 else set()
+                continue
+            column = text_column(body, name, options, body.notes)
+            if not isinstance(found := _read(column, mark, options, body.notes, exact), Numbers):
+                typed[name] = found
+                continue
+            if not found.in_doubt:
+                typed[name] = _numbers(found, found.marks[0], body.notes)
+            if not mark:
+                numbers.append(found)
+                shown |= set(found.marks) if len(found.marks) == 1 else set()
 
     for each in numbers:
         with or_text(each.column.name):
@@ -108,27 +111,34 @@ def without_missing(column: Column, markers: Collection[str], notes: list[str]) 
     return column.without(markers)
 
 
-def _plain_fractions(cells: pa.ChunkedArray, mark: Mark | None) -> np.ndarray | None:
+def _plain_fractions(body: Body, name: str, mark: Mark | None) -> np.ndarray | None:
     """A short cut for measurements, whose many distinct values are slow to judge one by one.
 
     Once a cell shows that the mark is a point, no rule applies to a cell that Arrow can convert.
     """
+    cells = body.cells[name]
     if mark == "comma" or not any(map(_SHOWS_POINT.search, cells[:_SAMPLE_CELLS].to_pylist())):
         return None
+    # R writes NA where others leave the cell empty.
+    if (absent := np.asarray(pc.binary_length(cells)) <= len("NA")).any():
+        absent[absent] = as_mask(pc.is_in(cells.filter(absent), pa.array(["", "NA"])))
     try:
-        if (empty := np.asarray(pc.binary_length(cells)) == 0).any():
-            cells = pc.if_else(empty, None, cells)
-        values = np.require(cells.cast(pa.float64()), requirements="W")
+        known = pc.if_else(absent, None, cells) if absent.any() else cells
+        values: np.ndarray = np.require(known.cast(pa.float64()), requirements="W")
     except pa.ArrowInvalid:
         return None
-    return values if (np.isfinite(values) | empty).all() else None
+    if not (np.isfinite(values) | absent).all():
+        return None
+    if absent.any():
+        without_missing(Column.of(name, cells.filter(absent), body.rows), ["NA"], body.notes)
+    return values
 
 
 def _read(
-    column: Column, mark: Mark | None, options: ReadOptions, notes: list[str], ask: bool
+    column: Column, mark: Mark | None, options: ReadOptions, notes: list[str], exact: bool
 ) -> Numbers | Values:
     remarks: list[str] = []
-    values = without_missing(column, MISSING_VALUE if ask else ["NA"], remarks)
+    values = without_missing(column, ["NA"] if exact else MISSING_VALUE, remarks)
     found: Numbers | Values | None = None
     if _may_hold_values(values):
         found = read_dates(values, options.date_order, notes)
@@ -136,10 +146,10 @@ def _read(
     if found is not None:
         notes += remarks
         return found
-    labels = normalised(without_missing(column, MISSING_TEXT if ask else (), notes))
+    labels = normalised(without_missing(column, () if exact else MISSING_TEXT, notes))
     if not len(labels.values):
         return np.full(len(column.codes), np.nan)
-    return (read_labels(labels, options.similar_labels, notes) if ask else labels).text()
+    return (labels if exact else read_labels(labels, options.similar_labels, notes)).text()
 
 
 def _may_hold_values(column: Column) -> bool:

@@ -13,7 +13,6 @@ import numpy as np
 from oddplot.errors import InputError
 from oddplot.tables.column import Column
 from oddplot.tables.grid import starts
-from oddplot.tables.summary import quoted
 
 Span = tuple[int, int]
 
@@ -37,6 +36,7 @@ _TIME = (
 )
 _DATE = re.compile(f"{_WEEKDAY}(?P<day>{'|'.join(_DAYS)}){_TIME}", re.IGNORECASE | re.ASCII)
 _PART = re.compile(f"[0-9]+|{_MONTH}")
+# Prose and identifiers have too many shapes for Python to match each.
 _ROUGHLY = rf".*(?:0[-/.] ?00?[-/.] ?0|{_MONTHS.replace(' ', '|')}).*"
 _ISO = re.compile("0000-[0-]{5}(?:[t ][0:.]+z?)?")
 _NO_DATE = np.datetime64("NaT", "us")
@@ -51,8 +51,10 @@ def is_date(cell: str) -> bool:
 
 def read_dates(column: Column, order: str | None, notes: list[str]) -> np.ndarray | None:
     """None if the column is text; an InputError if it is mostly dates, but not wholly."""
+    if column.characters.isdigit():
+        return None
     shapes = column.shapes()
-    if not shapes.has_any("0") or not column.mostly(shapes.matches(_ROUGHLY)[shapes.codes]):
+    if not column.mostly(shapes.matches(_ROUGHLY)[shapes.codes]):
         return None
     written = shapes.values.to_pylist()
     fits = [_DATE.fullmatch(shape) for shape in written]
@@ -62,13 +64,12 @@ def read_dates(column: Column, order: str | None, notes: list[str]) -> np.ndarra
     if not order and any(re.match(r"00-00-00\b", shape) for shape in written):
         orders.append("ymd")
     # Orders that agree about every shape are one reading, which goes by the first one's name.
-    layouts = {tuple(_layout(fit, each) for fit in fits): each for each in reversed(orders)}
+    layouts: dict[tuple[_Layout, ...], str] = {}
+    for each in orders:
+        layouts.setdefault(tuple(_layout(fit, each) for fit in fits), each)
     digits = _Digits(column, shapes.codes)
     times = _times(digits, fits)
-    readings = {
-        each: _days(digits, layout) + times
-        for layout, each in sorted(layouts.items(), key=lambda pair: orders.index(pair[1]))
-    }
+    readings = {each: _days(digits, layout) + times for layout, each in layouts.items()}
     valid = {each: ~np.isnat(dates) for each, dates in readings.items()}
 
     best = max(valid, key=lambda each: column.counts[valid[each]].sum())
@@ -87,8 +88,7 @@ def read_dates(column: Column, order: str | None, notes: list[str]) -> np.ndarra
         at = unusual.argmax()
         moment = readings[best][at].item().isoformat(" ").removesuffix(" 00:00:00")
         zone = " UTC" * bool((fit := fits[shapes.codes[at]]) and fit["sign"])
-        example = f"{quoted(column.first(unusual))} as {moment}{zone}"
-        notes.append(f"column {column.name!r}: read {example}, and the others likewise")
+        notes.append(column.read_as(unusual, moment + zone))
     return column.spread(readings[best], _NO_DATE)
 
 
@@ -125,7 +125,7 @@ class _Digits:
         return numbers
 
     def each(self, per_shape: Sequence[int]) -> np.ndarray:
-        return np.take(per_shape, self.shapes)
+        return np.asarray(np.take(per_shape, self.shapes))
 
 
 class _Layout(NamedTuple):
@@ -178,4 +178,4 @@ def _times(digits: _Digits, fits: Sequence[re.Match[str] | None]) -> np.ndarray:
     minutes = 60 * on_clock + minute - offset * (60 * zone_hour + zone_minute)
     seconds = 60 * minutes + second + fraction / digits.each([10 ** len(p) for p in places])
     real = (hour < 24) & (minute < 60) & (second < 60)
-    return np.where(real, (seconds * 1e6).round(), np.nan).astype("m8[us]")
+    return np.asarray(np.where(real, (seconds * 1e6).round(), np.nan), "m8[us]")

@@ -45,7 +45,8 @@ class _BrokenQuotes(InputError):
 
 def read_delimited(data: bytes, encoding: str, separator: Separator | None) -> Grid:
     """`data` is UTF-8, whatever the file's `encoding` was."""
-    check_limit(lines := max(_count(data, "\n"), b"\r" in data and _count(data, "\r")), MAX_ROWS, "rows")
+    lines = max(_count(data, end) for end in "\n\r")
+    check_limit(lines, MAX_ROWS, "rows")
     separator = separator or _find_separator(data[:_SAMPLE_BYTES].decode(errors="ignore"))
     source = TableSource(format="csv", encoding=encoding, separator=separator)
     mark = _MARKS[separator]
@@ -61,6 +62,8 @@ def read_delimited(data: bytes, encoding: str, separator: Separator | None) -> G
 
 def _count(data: bytes, mark: str) -> int:
     """Much faster than `bytes.count`."""
+    if mark.encode() not in data:
+        return 0
     text, step = np.frombuffer(data, np.uint8), 2**18
     blocks = (text[start : start + step] for start in range(0, len(text), step))
     return sum(int(np.count_nonzero(block == ord(mark))) for block in blocks)
@@ -166,14 +169,15 @@ def _lines(data: bytes) -> Iterator[str]:
 
 
 def _evenness(sample: str, separator: Separator) -> int:
+    """The rows that it splits, plus the most of them that it splits alike."""
     if _MARKS[separator] not in sample:
         return 0
     widths = list(map(len, _sample_rows(sample, separator)))
     below_titles = list(itertools.dropwhile(lambda width: width == 1, widths))
     split = Counter(width for width in below_titles if width > 1)
-    if 2 * split.total() <= len(below_titles) and widths[:1] <= [1]:
-        return 0
-    return split.total() + max(split.values()) if len(below_titles) > 1 or widths[0] > 1 else 0
+    mostly_split = len(below_titles) > 1 and 2 * split.total() > len(below_titles)
+    first_is_split = widths[:1] > [1]
+    return split.total() + max(split.values()) if first_is_split or mostly_split else 0
 
 
 def _is_one_column_of_numbers(sample: str) -> bool:

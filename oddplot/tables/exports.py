@@ -20,7 +20,7 @@ def is_export(body: Body) -> bool:
 def read_export(body: Body, options: ReadOptions, as_text: tuple[str, ...]) -> pd.DataFrame:
     if body.source.separator == "comma" and not options.decimal:
         options = options.model_copy(update={"decimal": "point"})
-    frame = type_columns(body, options, (*_TEXT, *as_text), ask=False)
+    frame = type_columns(body, options, (*_TEXT, *as_text), exact=True)
     for name in body.cells.keys() & _VERBATIM:
         frame[name] = Column.of(name, body.cells[name], body.rows, padded=True).text()
     for name in frame.columns[frame.dtypes == "str"]:

@@ -65,9 +65,9 @@ class Grid:
     def cells(self, positions: np.ndarray) -> list[list[str]]:
         """A few rows, in order, without their padding."""
         start, stop = (positions[0], positions[-1] + 1) if len(positions) else (0, 0)
-        wanted = pa.array(positions - start)
-        columns = (trim(column[start:stop].take(wanted)).to_pylist() for column in self.columns)
-        return [list(row) for row in zip(*columns, strict=True)]
+        places = pa.array(positions - start)
+        columns = (column[start:stop].take(places).to_pylist() for column in self.columns)
+        return [[cell.strip(PADDING) for cell in row] for row in zip(*columns, strict=True)]
 
 
 def trim(cells: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from oddplot.errors import InputError
+from oddplot.errors import InputError, first_few
 from oddplot.tables.column import Column, as_mask
 from oddplot.tables.summary import quoted
 
@@ -37,8 +37,7 @@ def without_point(column: Column, notes: list[str]) -> Column:
     if not floating.any() or not (floating | column.matches("0|[1-9][0-9]{0,8}")).all():
         return column
     whole = column.values.cast(pa.float64()).cast(pa.string())
-    example = f"{quoted(column.first(floating))} as {whole[int(floating.argmax())]}"
-    notes.append(f"column {column.name!r}: read {example}, and the others likewise")
+    notes.append(column.read_as(floating, whole[int(floating.argmax())]))
     return column.respelled(whole)
 
 
@@ -63,7 +62,7 @@ def read_labels(column: Column, similar: str | None, notes: list[str]) -> Column
         groups[" ".join(words).removesuffix(".")].append(place)
     if len(groups) == distinct:
         return column
-    merged = list(labels)
+    changes = []
     for places in (places for places in groups.values() if len(places) > 1):
         usual, *others = sorted(places, key=lambda place: -column.counts[place])
         if not similar:
@@ -74,9 +73,7 @@ def read_labels(column: Column, similar: str | None, notes: list[str]) -> Column
                 "similar_labels",
             )
         for place in others:
-            merged[place] = labels[usual]
-    changes = [(old, new) for old, new in zip(labels, merged, strict=True) if old != new]
-    shown = ", ".join(f"{quoted(old)} as {quoted(new)}" for old, new in changes[:5])
-    more = f" and {len(changes) - 5:,} more" if len(changes) > 5 else ""
-    notes.append(f"column {column.name!r}: read {shown}{more}")
-    return column.respelled(pa.array(merged, pa.string()))
+            changes.append(f"{quoted(labels[place])} as {quoted(labels[usual])}")
+            labels[place] = labels[usual]
+    notes.append(f"column {column.name!r}: read {first_few(changes)}")
+    return column.respelled(pa.array(labels, pa.string()))

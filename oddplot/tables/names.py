@@ -1,11 +1,12 @@
 """Finding a column by name, however the header was typed."""
 
-import functools
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
 from oddplot.errors import InputError
+
+_WORD_BREAK = re.compile(r"[\s._-]+")
 
 
 def find_column(columns: Iterable[str], name: str) -> str | None:
@@ -13,7 +14,8 @@ def find_column(columns: Iterable[str], name: str) -> str | None:
     columns = list(columns)
     if name in columns:
         return name
-    alike = [column for column in columns if plain_name(str(column)) == plain_name(name)]
+    wanted = plain_name(name)
+    alike = [column for column in columns if plain_name(str(column)) == wanted]
     return alike[0] if len(alike) == 1 else None
 
 
@@ -53,7 +55,6 @@ def numbered_columns(columns: Iterable[str], names: str | Sequence[str], field: 
     return [name for _, name in numbered]
 
 
-@functools.lru_cache(4096)
 def plain_name(name: str) -> str:
     """`Data Panel`, `data.panel` and `DATA_PANEL` all give `data_panel`."""
-    return re.sub(r"[\s._-]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())
+    return _WORD_BREAK.sub("_", unicodedata.normalize("NFKC", name).strip().casefold())

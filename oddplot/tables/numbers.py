@@ -67,18 +67,16 @@ class Numbers:
     def read(self, mark: Mark, notes: list[str]) -> np.ndarray:
         column = self.column
         digits = column.values
-        other = ", '’" if mark == "point" else ",. '’eE+"
-        if respelled := column.has_any(other):
-            thousands = "[, '’]" if mark == "point" else "[. '’]"
-            digits = pc.replace_substring_regex(digits, thousands, "")
+        if column.has_any(thousands := ", '’" if mark == "point" else ". '’"):
+            digits = pc.replace_substring_regex(digits, f"[{thousands}]", "")
+        if mark == "comma":
             digits = pc.replace_substring(digits, ",", ".")
         values = digits.cast(pa.float64()).to_numpy()
         if (infinite := np.isinf(values)).any():
             raise InputError(column.odd_ones_out(infinite, "finite numbers"))
-        if respelled:
-            odd = column.matches(f".*[{other}].*")
-            example = f"{quoted(column.first(odd))} as {values[odd.argmax()]:.15g}"
-            notes.append(f"column {column.name!r}: read {example}, and the others likewise")
+        if column.has_any(unusual := thousands + ",eE+" * (mark == "comma")):
+            odd = column.matches(f".*[{unusual}].*")
+            notes.append(column.read_as(odd, f"{values[odd.argmax()]:.15g}"))
         return column.spread(values, np.nan)
 
 

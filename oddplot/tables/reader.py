@@ -88,9 +88,9 @@ def _describe(name: str, column: Any, question: Fault | None) -> ColumnSummary:
         return ColumnSummary(name=name, type="text", missing=missing, question=question.message)
     if missing == len(column):
         return ColumnSummary(name=name, type="empty", missing=missing)
-    if column.dtype != "float64":
-        kind = "date" if column.dtype.kind == "M" else "text"
-        return ColumnSummary.model_validate({"name": name, "type": kind, "missing": missing})
+    if column.dtype != float:
+        is_date = column.dtype.kind == "M"
+        return ColumnSummary(name=name, type="date" if is_date else "text", missing=missing)
     known = column[~np.isnan(column)] if missing else column
     # Scaling by a power of two is exact, and keeps the sum of huge values finite.
     scale = 2.0**32 if np.abs(known).max() > 1e290 else 1.0

@@ -1,11 +1,12 @@
 """What a reader tells of the file that it read."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, cast
 
 import numpy as np
 from pydantic import BaseModel
 
+from oddplot.errors import first_few
 from oddplot.read_options import Separator
 from oddplot.spec import Spec
 
@@ -39,8 +40,7 @@ class TableSummary(BaseModel):
 
 def name_rows(rows: Sequence[int] | np.ndarray) -> str:
     """`row 3`, `rows 3, 8`, or the first few of many."""
-    more = f" and {len(rows) - 5:,} more" if len(rows) > 5 else ""
-    return f"row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:5]))}{more}"
+    return f"row{'s' * (len(rows) > 1)} {first_few(cast(Sequence[int], rows))}"
 
 
 def quoted(cell: str) -> str:

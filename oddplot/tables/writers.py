@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet
 
+from oddplot.tables.grid import joined
 from oddplot.tables.spreadsheet import FORMULA_START, guard
 
 
@@ -30,9 +31,7 @@ def write_json_lines(table: pa.RecordBatchReader) -> Iterator[bytes]:
         parts = []
         for index, (key, cells) in enumerate(zip(keys, batch.columns, strict=True)):
             parts += [f"{',' if index else '{'}{key}:", _json_values(cells).fill_null("null")]
-        lines = pc.binary_join_element_wise(*parts, "}\n", "")
-        (text,) = pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "")
-        yield text.as_buffer().to_pybytes()
+        yield joined(pc.binary_join_element_wise(*parts, "}\n", ""))
 
 
 def write_parquet(table: pa.RecordBatchReader) -> Iterator[bytes]:

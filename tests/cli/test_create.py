@@ -1,5 +1,7 @@
 """`oddplot create`, imports and pictures, against the real stack."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 import sqlalchemy
 
@@ -167,6 +169,15 @@ def test_create_takes_back_its_pictures_if_the_server_refuses_the_experiment(
 
     assert create(written(tmp_path, files)).exit_code == 1
     assert [is_stored(api, files[name]) for name in ("1.png", "2.png")] == [True, False]
+
+
+def test_a_picture_that_is_sent_twice_at_once_is_new_once(api):
+    data = picture(size=(2000, 2000))
+
+    with ThreadPoolExecutor(3) as pool:
+        replies = list(pool.map(lambda _: api.call("POST", "/v1/pictures", content=data), range(3)))
+
+    assert sorted(reply["new"] for reply in replies) == [False, False, True]
 
 
 def test_a_picture_is_uploaded_as_a_body_or_a_form(api):

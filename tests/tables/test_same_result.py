@@ -175,6 +175,18 @@ def test_an_unusual_but_clear_file_needs_no_question(content, expected):
     assert read(content).frame.replace({np.nan: None}).to_dict("list") == expected
 
 
+def test_one_column_may_write_its_dates_in_many_ways():
+    written = {
+        "Wed, 3 January 2024 1:05 PM": "2024-01-03 13:05",
+        "September 22nd, 2024": "2024-09-22",
+        "31.12.99 12:00 am": "1999-12-31",
+        "2024/2/29T23:59:58.25-0530": "2024-03-01 05:29:58.25",
+        "7Mar2024": "2024-03-07",
+    }
+    table = read("n;when\n" + "".join(f"1;{cell}\n" for cell in written))
+    assert table.frame["when"].tolist() == list(map(pd.Timestamp, written.values()))
+
+
 def test_points_are_thousands_where_no_program_would_write_fractions_so():
     counts = [214, *range(7560, 7572)]
     content = "n;g\n" + "".join(f"{count:,};a\n".replace(",", ".") for count in counts)

@@ -82,12 +82,7 @@ def join(body: Body, ours: dict[str, pa.ChunkedArray], lineups: Body) -> None:
         )
     ours[IN_LINEUPS] = pa.chunked_array([pc.if_else(places < 0, "", "1")])
     for name in table.columns.difference(on, sort=False):
-        cells = (
-            pa.chunked_array(table[name])
-            .cast(pa.string())
-            .take(pa.array(places, mask=places < 0))
-            .fill_null("")
-        )
+        cells = pa.chunked_array([[*table[name], ""]], pa.string()).take(places % (len(table) + 1))
         if name in ("data_panel", "panels") and name in ours:
             ours[name] = pc.if_else(is_empty(ours[name]), cells, ours[name])
             ours[f"{name} in lineups"] = pc.if_else(is_empty(cells), ours[name], cells)
@@ -117,4 +112,4 @@ def check_joined(frame: pd.DataFrame) -> None:
 def _numbers(cells: pd.Series) -> np.ndarray:
     codes, texts = distinct(cells)
     found = (" ".join(sorted(re.findall(r"(?<![.0-9])0*([0-9]+)", text))) for text in texts)
-    return np.fromiter(found, object).take(codes)
+    return np.asarray(np.fromiter(found, object)[codes])

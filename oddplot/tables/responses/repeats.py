@@ -53,7 +53,7 @@ def check_repeats(frame: pd.DataFrame) -> None:
         return len(pair) - len(np.unique(_codes(rows[column]) * len(pair) + pair))
 
     def ask(at: np.intp, finding: str) -> InputError:
-        row, first = rows.iloc[int(at)], rows.index[firsts[pair[at]]]
+        row, first = rows.iloc[int(at)], rows.index[int(firsts[pair[at]])]
         return InputError(
             f"row {rows.index[at]} has observer {quoted(row.observer)} and lineup "
             f"{quoted(row.lineup)}, as row {first} does, and {count:,} rows in all repeat an "
@@ -62,7 +62,7 @@ def check_repeats(frame: pd.DataFrame) -> None:
             "repeats",
         )
 
-    others = [name for name in rows if name not in _OF_THE_ANSWER]
+    others = [name for name in rows.columns if name not in _OF_THE_ANSWER]
     telling = [
         n for n in others if not again(n) and frame[n].nunique(dropna=False) <= _MOST_VERSIONS
     ]
