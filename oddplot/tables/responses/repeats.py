@@ -55,7 +55,7 @@ def check_repeats(frame: pd.DataFrame) -> None:
     def ask(at: np.intp, finding: str) -> InputError:
         row, first = rows.iloc[int(at)], rows.index[int(firsts[pair[at]])]
         return InputError(
-            f"row {rows.index[at]} has observer {quoted(row.observer)} and lineup "
+            f"row {row.name} has observer {quoted(row.observer)} and lineup "
             f"{quoted(row.lineup)}, as row {first} does, and {count:,} rows in all repeat an "
             f"earlier one. {finding}. Set repeats=first to count only the first such row, "
             "repeats=picks if they are the picks of one answer, or repeats=all to count each",
