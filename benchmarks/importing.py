@@ -85,7 +85,8 @@ def baseline(files: list[Path]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--png", type=int, default=1000, help="how many PNG files; 0 for none")
+    # A zip of 1,000 would be larger than the API takes.
+    parser.add_argument("--png", type=int, default=400, help="how many PNG files; 0 for none")
     parser.add_argument("--svg", type=int, default=40, help="how many SVG files; 0 for none")
     counts = {suffix: count for suffix, count in vars(parser.parse_args()).items() if count}
     print(
