@@ -14,7 +14,7 @@ from oddplot.errors import InputError
 from oddplot.read_options import ReadOptions
 from oddplot.tables.body import Body
 from oddplot.tables.column import Column, as_mask
-from oddplot.tables.dates import read_dates, read_day_counts
+from oddplot.tables.dates import dates_if_days, read_dates
 from oddplot.tables.labels import normalised, read_labels
 from oddplot.tables.names import plain_name, require_column
 from oddplot.tables.numbers import Mark, Numbers, check_not_lists, find_numbers, settle_mark
@@ -68,7 +68,7 @@ def type_columns(
                 typed[name] = tidy(text_column(body, name, options, body.notes)).text()
                 continue
             if not options.missing and (plain := _plain_fractions(body, name, mark)) is not None:
-                typed[name] = _or_dates(name, plain, body.notes)
+                typed[name] = dates_if_days(name, plain, body.notes)
                 shown |= set() if mark else {"point"}
                 continue
             column = text_column(body, name, options, body.notes)
@@ -76,7 +76,7 @@ def type_columns(
                 typed[name] = found
                 continue
             if not found.in_doubt:
-                typed[name] = _numbers(found, found.marks[0], body.notes)
+                typed[name] = found.read(found.marks[0], body.notes)
             if not mark:
                 numbers.append(found)
                 shown |= set(found.marks) if len(found.marks) == 1 else set()
@@ -87,7 +87,7 @@ def type_columns(
     if doubtful := [each for each in numbers if each.in_doubt]:
         with or_text(*(each.column.name for each in doubtful)):
             mark = settle_mark(doubtful, shown, body.source.separator, body.notes)
-            typed |= {each.column.name: _numbers(each, mark, body.notes) for each in doubtful}
+            typed |= {each.column.name: each.read(mark, body.notes) for each in doubtful}
     index = pd.Index(body.rows.astype(np.int64), copy=False)
     return pd.DataFrame({name: typed[name] for name in body.cells}, index, copy=False)
 
@@ -156,12 +156,3 @@ def _may_hold_values(column: Column) -> bool:
     """Numbers and dates have digits, which need not be ASCII's, or are infinite."""
     text = column.characters
     return column.has_any(string.digits) or not text.isascii() or b"inf" in text.lower()
-
-
-def _numbers(numbers: Numbers, mark: Mark, notes: list[str]) -> np.ndarray:
-    return _or_dates(numbers.column.name, numbers.read(mark, notes), notes)
-
-
-def _or_dates(name: str, values: np.ndarray, notes: list[str]) -> np.ndarray:
-    dates = read_day_counts(name, values, notes)
-    return values if dates is None else dates

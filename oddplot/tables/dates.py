@@ -40,6 +40,7 @@ _PART = re.compile(f"[0-9]+|{_MONTH}")
 _ROUGHLY = rf".*(?:0[-/.] ?00?[-/.] ?0|{_MONTHS.replace(' ', '|')}).*"
 _ISO = re.compile("0000-[0-]{5}(?:[t ][0:.]+z?)?")
 _NO_DATE = np.datetime64("NaT", "us")
+_DAY_ZERO = np.datetime64("1899-12-30", "us")
 _ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 # Two-digit years run from 1969 to 2068, as in POSIX.
 _FIRST_SHORT_YEAR = 69
@@ -92,16 +93,14 @@ def read_dates(column: Column, order: str | None, notes: list[str]) -> np.ndarra
     return column.spread(readings[best], _NO_DATE)
 
 
-def read_day_counts(name: str, numbers: np.ndarray, notes: list[str]) -> np.ndarray | None:
+def dates_if_days(name: str, numbers: np.ndarray, notes: list[str]) -> np.ndarray:
     """Dates that lost their format in a spreadsheet, and show as days since 1899: 1954 to 2064."""
     if not re.search(r"(?i)(?<![a-z])date$|^date(?![a-z])", name):
-        return None
+        return numbers
     known = numbers[~np.isnan(numbers)]
     if known.min() < 20_000 or known.max() > 60_000:
-        return None
-    dates: np.ndarray = np.datetime64("1899-12-30", "us") + (numbers * 86_400).round().astype(
-        "m8[s]"
-    )
+        return numbers
+    dates: np.ndarray = _DAY_ZERO + (numbers * 86_400).round().astype("m8[s]")
     first = dates[~np.isnat(dates)][0].astype("M8[D]")
     notes.append(f"column {name!r}: read {known[0]:.15g} as a spreadsheet's date, {first}")
     return dates

@@ -1,5 +1,6 @@
 """A file's cells as text, whatever its format, before anything is known of their meaning."""
 
+import array
 import itertools
 import json
 from collections.abc import Iterable
@@ -13,9 +14,7 @@ import pyarrow.compute as pc
 from oddplot.errors import InputError
 from oddplot.tables.limits import (
     MAX_CELL_CHARACTERS,
-    MAX_COLUMNS,
     cell_too_long,
-    check_limit,
     check_shape,
     check_unpacked,
 )
@@ -24,7 +23,7 @@ from oddplot.tables.summary import TableSource
 PADDING = " \t\r\n\x0b\x0c\x1a\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
 # Few enough that Python's strings never take much memory, and that the garbage collector rests.
 _BATCH_ROWS = 256
-_BATCHES_A_BLOCK = 128
+_ROW = pa.list_(pa.string())
 
 
 @dataclass
@@ -89,37 +88,21 @@ def starts(cells: pa.StringArray) -> np.ndarray:
 
 def grid_of_rows(source: TableSource, numbered: Iterable[tuple[int, list[str]]]) -> Grid:
     """Gather (row number, cells) pairs into columns."""
-    columns: list[list[pa.Array]] = []
-    rows, widths = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
-    height = size = 0
-    pairs = iter(numbered)
-    while block := list(itertools.islice(iter(lambda: _batch(pairs), None), _BATCHES_A_BLOCK)):
-        numbers, batches = zip(*block, strict=True)
-        lists = pa.concat_arrays(batches)
-        firsts = lists.offsets.to_numpy()
-        rows += numbers
-        widths.append(np.diff(firsts))
-        while len(columns) < widths[-1].max():
-            columns.append([pa.repeat("", height)])
-        height, size = height + len(lists), size + lists.nbytes
-        check_shape(height, len(columns))
-        check_unpacked(size)
-        for place, chunks in enumerate(columns):
-            cells = pa.array(firsts[:-1] + place, mask=widths[-1] <= place)
-            chunks.append(lists.values.take(cells).fill_null(""))
-    whole = [pa.chunked_array(chunks) for chunks in columns]
-    return Grid(source, whole, np.concatenate(rows), np.concatenate(widths))
-
-
-def _batch(pairs: Iterable[tuple[int, list[str]]]) -> tuple[np.ndarray, pa.Array] | None:
-    if not (batch := list(itertools.islice(pairs, _BATCH_ROWS))):
-        return None
-    numbers, cells = zip(*batch, strict=True)
-    check_limit(max(map(len, cells)), MAX_COLUMNS, "columns")
-    try:
-        return np.array(numbers, np.int32), pa.array(cells, pa.list_(pa.string()))
-    except UnicodeError:
-        raise InputError("the file has half of a Unicode character; save it again") from None
+    rows, batches, width, size = array.array("i"), [], 0, 0
+    for batch in itertools.batched(numbered, _BATCH_ROWS, strict=False):
+        numbers, cells = zip(*batch, strict=True)
+        rows.extend(numbers)
+        check_shape(len(rows), width := max(width, *map(len, cells)))
+        try:
+            batches.append(pa.array(cells, _ROW))
+        except UnicodeError:
+            raise InputError("the file has half of a Unicode character; save it again") from None
+        check_unpacked(size := size + batches[-1].nbytes)
+    lists = pa.chunked_array(batches, _ROW).combine_chunks()
+    firsts, widths = np.asarray(lists.offsets)[:-1], np.asarray(lists.value_lengths())
+    places = (pa.array(firsts + place, mask=widths <= place) for place in range(width))
+    columns = [pa.chunked_array([lists.values.take(each).fill_null("")]) for each in places]
+    return Grid(source, columns, np.asarray(rows), widths)
 
 
 def grid_of_values(source: TableSource, rows: Iterable[Iterable[object]]) -> Grid:

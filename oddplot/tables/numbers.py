@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from oddplot.errors import InputError
 from oddplot.read_options import Separator
 from oddplot.tables.column import Column
+from oddplot.tables.dates import dates_if_days
 from oddplot.tables.summary import quoted
 
 Mark = Literal["point", "comma"]
@@ -77,7 +78,7 @@ class Numbers:
         if column.has_any(unusual := thousands + ",eE+" * (mark == "comma")):
             odd = column.matches(f".*[{unusual}].*")
             notes.append(column.read_as(odd, f"{values[odd.argmax()]:.15g}"))
-        return column.spread(values, np.nan)
+        return dates_if_days(column.name, column.spread(values, np.nan), notes)
 
 
 def find_numbers(column: Column, mark: Mark | None, notes: list[str]) -> Numbers | None:

@@ -19,6 +19,7 @@ _PREVIEWS = {
     "Status": ["Survey Preview", "Survey Test", "Offline Survey Preview"],
     "DistributionChannel": ["preview", "test"],
 }
+_SURVEY_COLUMNS = {"ResponseId", "ResponseID", "RecordedDate"}
 _STATUS_CODES, _PREVIEW_CODES = "0|1|2|4|8|9|12|16|17|32|40|48|256", ["1", "2", "9", "17"]
 
 
@@ -67,15 +68,10 @@ def _previews(body: Body) -> np.ndarray:
         # Its JSON export has them inside an object.
         if spelled := find_column(body.cells, name) or find_column(body.cells, f"values.{name}"):
             column = Column.of(name, body.cells[spelled], body.rows)
-            coded = name == "Status" and column.matches(_STATUS_CODES).all() and _is_survey(body)
+            is_survey = name == spelled == "Status" and body.cells.keys() & _SURVEY_COLUMNS
+            coded = is_survey and column.matches(_STATUS_CODES).all()
             found |= column.spread(column.among(_PREVIEW_CODES if coded else marks), False)
     return found
-
-
-def _is_survey(body: Body) -> bool:
-    return "Status" in body.cells and bool(
-        body.cells.keys() & {"ResponseId", "ResponseID", "RecordedDate"}
-    )
 
 
 def _holds(column: Column, values: list[str]) -> np.ndarray:

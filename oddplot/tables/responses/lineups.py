@@ -76,10 +76,8 @@ def join(body: Body, ours: dict[str, pa.ChunkedArray], lineups: Body) -> None:
         [pc.utf8_trim_whitespace(ours[name]).to_pandas() for name in on]
     )
     places = pd.MultiIndex.from_frame(table[on]).get_indexer(keys)
-    if len(unused := table.index.delete(np.unique(places[places >= 0]))):
-        body.notes.append(
-            f"no response is for {name_rows(unused.to_numpy())} of the table of lineups"
-        )
+    if len(unused := np.delete(table.index, places[places >= 0]).tolist()):
+        body.notes.append(f"no response is for {name_rows(unused)} of the table of lineups")
     ours[IN_LINEUPS] = pa.chunked_array([pc.if_else(places < 0, "", "1")])
     for name in table.columns.difference(on, sort=False):
         cells = pa.chunked_array([[*table[name], ""]], pa.string()).take(places % (len(table) + 1))

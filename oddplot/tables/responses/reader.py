@@ -67,6 +67,7 @@ def read_responses(
     if lineups is not None:
         check_joined(frame)
     _read_values(frame, body, options)
+    # Decimal commas count double: they are a surer sign than semicolons are.
     signs = (body.source.separator == "semicolon") + 2 * _has_decimal_commas(frame, body)
     for name in _PICKS:
         if name in frame and not (only_flags and name == "choice"):
@@ -76,9 +77,9 @@ def read_responses(
         frame = _as_picks(frame).drop(columns=NAMED_TARGETS, errors="ignore")
 
     answers = len(frame)
-    if options.repeats == "picks" and only_flags:
-        raise InputError("the file has no picks to join; use first or all", "repeats")
     if options.repeats == "picks":
+        if only_flags:
+            raise InputError("the file has no picks to join; use first or all", "repeats")
         frame = join_picks(frame)
     elif not options.repeats and not is_export(body):
         check_repeats(frame)
