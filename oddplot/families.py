@@ -88,13 +88,16 @@ class Family:
     def scipy(self) -> Any:
         return getattr(stats, self.in_scipy)
 
+    def _for_scipy(self, parameters: Mapping[str, float]) -> tuple[float, ...]:
+        return self.arguments(*(parameters[name] for name in self.names))
+
     def frozen(self, parameters: Mapping[str, float]) -> Distribution:
-        return self.scipy(*self.arguments(*(parameters[name] for name in self.names)))
+        return self.scipy(*self._for_scipy(parameters))
 
     def sample(
         self, parameters: Mapping[str, float], shape: tuple[int, int], rng: np.random.Generator
     ) -> Floats:
-        arguments = self.arguments(*(parameters[name] for name in self.names))
+        arguments = self._for_scipy(parameters)
         if self.in_scipy == "binom":
             arguments = (int(arguments[0]), *arguments[1:])
         return np.asarray(self.scipy.rvs(*arguments, size=shape, random_state=rng), np.float64)
@@ -109,8 +112,7 @@ class Family:
 
         def total(parameters: Mapping[str, float]) -> float:
             with np.errstate(all="ignore"):
-                arguments = self.arguments(*(parameters[name] for name in self.names))
-                result = float(weights @ log_density(points, *arguments))
+                result = float(weights @ log_density(points, *self._for_scipy(parameters)))
             return result if np.isfinite(result) else -np.inf
 
         return total
@@ -200,11 +202,6 @@ FAMILIES: dict[str, Family] = {
         lambda x: (1.28 / np.log(x).std(), x.mean()),
     ),
 }
-
-
-def distribution(family: str, given: Mapping[str, float], values: Floats) -> Distribution:
-    """The family's member with the given parameters, and the others fitted to the values."""
-    return FAMILIES[family].frozen(fit(family, given, values))
 
 
 def fit(family: str, given: Mapping[str, float], values: Floats) -> dict[str, float]:

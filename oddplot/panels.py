@@ -103,7 +103,8 @@ class Panels:
 def complete_rows(table: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
     """These columns, without the rows that lack a value in one of them."""
     # By position, which pandas does four times as fast as by name.
-    rows = table.take([table.columns.get_loc(name) for name in dict.fromkeys(names)], axis=1)
+    places = {name: place for place, name in enumerate(table.columns.tolist())}
+    rows = table.take([places[name] for name in dict.fromkeys(names)], axis=1)
     return rows.dropna() if any(cells.hasnans for _, cells in rows.items()) else rows
 
 

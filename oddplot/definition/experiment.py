@@ -108,7 +108,7 @@ def check_lineups(
                     if spec.name in names:
                         raise InputError(f"another lineup is called {spec.name!r}", "name")
                     names.add(spec.name)
-                    checked.append(CheckedLineup(spec, spec.check_among(inputs, tryouts)))
+                    checked.append(CheckedLineup(spec, spec.check(inputs, tryouts)))
         except InputError as error:
             faults += error.faults
     if faults:

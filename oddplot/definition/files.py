@@ -91,13 +91,13 @@ def load(
     progress: Progress = iter,
     examine: Examine = pictures.examine,
     alone: bool = True,
-    drawing: bool = False,
+    images: int = 0,
 ) -> DefinitionFile:
     """Read a definition file, a manifest, or a folder or zip archive that holds either.
 
     One InputError lists every bad entry, row and file. Unless the lineups stand `alone`, they are
-    to join a study, and need make no design by themselves. A caller that is `drawing` the lineups
-    takes the seed and the images from `tryouts`.
+    to join a study, and need make no design by themselves. The checks may draw up to so many
+    `images`, and keep them in `tryouts` with their seed.
     """
     document, folder = _document_at(Place.opened(source) if isinstance(source, Path) else source)
     notes: list[str] = []
@@ -116,7 +116,7 @@ def load(
     # Nothing is stored for a file that is already known to be refused.
     refused = faults or len(parsed) < len(entries)
     inputs.examine_pictures(pictures.examine if refused else examine, progress)
-    tryouts = Tryouts() if refused else Tryouts(definition.seed_or_secret(), drawing)
+    tryouts = Tryouts() if refused else Tryouts(definition.seed_or_secret(), images)
     checked = _check_entries(parsed, inputs, tryouts)
     faults += [entry.locate(fault) for entry in entries for fault in entry.faults]
     if faults:

@@ -92,8 +92,8 @@ class Tryouts:
     """What checks have worked out so far, which later checks and the drawing need not repeat."""
 
     seed: int = 0
-    drawing: bool = False
-    """Whether the images of this seed will be wanted, so that a check may as well draw them."""
+    room: int = 0
+    """For how many images of this seed. A check that can keep its image draws the real one."""
     passed: dict[str, Outline] = field(default_factory=dict)
     """By the lineup's settings."""
     images: dict[str, Lineup] = field(default_factory=dict)
@@ -153,12 +153,8 @@ class LineupSpec(Spec, ABC):
         )
 
     @abstractmethod
-    def check(self, inputs: Inputs) -> Outline:
+    def check(self, inputs: Inputs, tryouts: Tryouts) -> Outline:
         """Raise now, naming the field, any InputError that `draw` would raise."""
-
-    def check_among(self, inputs: Inputs, tryouts: Tryouts) -> Outline:
-        """As `check`, for one of several lineups of the same inputs."""
-        return self.check(inputs)
 
     @abstractmethod
     def draw(self, inputs: Inputs, seed: int, variant: int = 0) -> Lineup:

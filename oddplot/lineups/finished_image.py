@@ -10,7 +10,15 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from oddplot.errors import InputError, first_few, within
 from oddplot.layout import Layout, Rectangle
-from oddplot.lineups.base import Inputs, Lineup, LineupSpec, LoosePanels, Outline, PanelCount
+from oddplot.lineups.base import (
+    Inputs,
+    Lineup,
+    LineupSpec,
+    LoosePanels,
+    Outline,
+    PanelCount,
+    Tryouts,
+)
 from oddplot.lineups.supplied import SUPPLIED, NumberedLineup
 from oddplot.pictures.cutting import cut_out
 from oddplot.spec import Label, Spec
@@ -104,7 +112,7 @@ class ImageLineup(NumberedLineup):
                 )
         return self
 
-    def check(self, inputs: Inputs) -> Outline:
+    def check(self, inputs: Inputs, tryouts: Tryouts) -> Outline:
         self.layout(inputs)
         return Outline(self.panels, data_key=self.image, nulls_key=None)
 

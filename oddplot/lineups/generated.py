@@ -21,7 +21,6 @@ from oddplot.lineups.base import (
     Tryouts,
     random_stream,
 )
-from oddplot.lineups.flaws import all_alike, off_log_scales
 from oddplot.lineups.likeness import Likeness, outlook
 from oddplot.nulls import Nulls
 from oddplot.panels import (
@@ -66,9 +65,6 @@ class RandomLineup(LineupSpec):
     """The classical test to report. By default, the one that matches the nulls and the plot."""
     distance: facts.Distance | None = None
     """What the difficulty is measured by. By default, the distance that matches the plot."""
-
-    def check(self, inputs: Inputs) -> Outline:
-        return self.check_among(inputs, Tryouts())
 
     def variant(self, suffixes: list[str], factors: Mapping[str, object], **fields: object) -> Self:
         """One of the lineups that this entry expands to."""
@@ -146,23 +142,9 @@ class GeneratedLineup(RandomLineup):
             hidden.add(places)
         return Likeness(frozenset(hidden), frozenset([places]))
 
-    def check_among(self, inputs: Inputs, tryouts: Tryouts) -> Outline:
+    def check(self, inputs: Inputs, tryouts: Tryouts) -> Outline:
         if (settings := self.settings()) not in tryouts.passed:
-            source = self._source(inputs)
-            if tryouts.drawing and (image := self._image_if_sound(source, tryouts.seed)):
-                tryouts.images[self.name] = image
-            else:
-                self._try_out(source)
-            self._require_more_than_copied_shape(source)
-            # The same shuffle of one column gives other nulls in a table that is sorted otherwise.
-            nulls_key = f"{self.dataset} {source.stream} {source.generator.identity()}"
-            tryouts.passed[settings] = Outline(
-                self.panels,
-                _digest(source.digests.values()),
-                nulls_key,
-                self.fresh_nulls,
-                source.dropped,
-            )
+            tryouts.passed[settings] = self._outline(self._source(inputs), tryouts)
         outline = tryouts.passed[settings]
         return replace(outline, nulls_key=f"{outline.nulls_key} {self.replicate}")
 
@@ -173,7 +155,8 @@ class GeneratedLineup(RandomLineup):
         return self._draw(inputs, seed, 0, with_facts=False)
 
     def loose_panels(self, inputs: Inputs, seed: int, nulls: int) -> LoosePanels:
-        panels = self.plotted(inputs, min(nulls, self.most_nulls(inputs)), seed)
+        nulls = min(nulls, self.most_nulls(inputs))
+        panels = self._plotted(self._source(inputs, nulls), nulls, seed, 0)
         scene = self.plot.scene(panels, random_stream(seed, "loose", self.name))
         return LoosePanels(scene, (1,) * self.data_panel_count(), approximate=not self.nulls.exact)
 
@@ -189,10 +172,6 @@ class GeneratedLineup(RandomLineup):
         # A Rorschach lineup leaves out the data, which are panel 0.
         order = rng.permutation(self.panels) + (self.role == "rorschach")
         return order, tuple((np.flatnonzero(order == 0) + 1).tolist()), rng
-
-    def plotted(self, inputs: Inputs, nulls: int, seed: int) -> Panels:
-        """The data and then any number of nulls, as the plot takes them."""
-        return self._plotted(self._source(inputs, nulls), nulls, seed, 0)
 
     def every_column(self, inputs: Inputs, nulls: int, seed: int) -> tuple[pd.DataFrame, Panels]:
         """The table's rows that are shown, and all that the same nulls hold of them."""
@@ -210,20 +189,6 @@ class GeneratedLineup(RandomLineup):
         panels = panels.take(order)
         return Lineup(*draw(self._scene(panels, rng), self.canvas), data_panels, known)
 
-    def _image_if_sound(self, source: _Source, seed: int) -> Lineup | None:
-        """The real image in place of a trial, unless it leaves a doubt that only a trial settles.
-
-        A trial does not depend on the seed, so no seed is refused for its bad luck.
-        """
-        if self.conventional_test or len(source.rows) * self.panels > _TRIAL_VALUES:
-            return None
-        panels = self._panels(source, self._null_count, self._nulls_stream(source, seed, 0))
-        if all_alike(self.plot, panels) or any(off_log_scales(self.plot, panels)):
-            return None
-        order, data_panels, rng = self.shuffle(seed)
-        scene = self._scene(panels.take(order), rng)
-        return Lineup(*draw(scene, self.canvas), data_panels, Facts())
-
     def _scene(self, panels: Panels, rng: np.random.Generator) -> Scene:
         with within("plot"):
             scene = self.plot.scene(panels, rng)
@@ -233,8 +198,8 @@ class GeneratedLineup(RandomLineup):
     def _plotted(self, source: _Source, nulls: int, seed: int, variant: int) -> Panels:
         panels = self._panels(source, nulls, self._nulls_stream(source, seed, variant))
         # Nulls that often fall to 0 were refused. One that does so rarely goes to the axis's foot.
-        for column in off_log_scales(self.plot, panels):
-            if (values := column.values)[0].min() > 0:
+        for name in self.plot.log_columns():
+            if (values := panels.columns[name].values)[0].min() > 0 >= values.min():
                 values[values <= 0] = values[values > 0].min()
         return panels
 
@@ -304,13 +269,44 @@ class GeneratedLineup(RandomLineup):
         columns = {name: panels.columns[actual] for name, actual in source.spellings.items()}
         return replace(panels, columns=columns).once_for_each_group()
 
+    def _outline(self, source: _Source, tryouts: Tryouts) -> Outline:
+        has_room = len(tryouts.images) < tryouts.room
+        if has_room and (image := self._image_if_sound(source, tryouts.seed)):
+            tryouts.images[self.name] = image
+        else:
+            self._try_out(source)
+        only_residuals = set(source.spellings) <= {RESIDUAL, STANDARDIZED_RESIDUAL}
+        if self.nulls.keeps_residuals_shape and only_residuals and not self.plot.in_row_order:
+            raise InputError(
+                "shows only the residuals' distribution, which these nulls copy from the data;"
+                " to test it, use the method rotate",
+                "plot",
+            )
+        data_key = _digest(source.digests.values())
+        # The same shuffle of one column gives other nulls in a table that is sorted otherwise.
+        nulls_key = f"{self.dataset} {source.stream} {source.generator.identity()}"
+        return Outline(self.panels, data_key, nulls_key, self.fresh_nulls, source.dropped)
+
+    def _image_if_sound(self, source: _Source, seed: int) -> Lineup | None:
+        """The real image in place of a try-out, where it shows all that a try-out would."""
+        too_large = len(source.rows) * self.panels > _TRIAL_VALUES
+        if too_large or self.conventional_test or self.plot.log_columns():
+            return None
+        panels = self._panels(source, self._null_count, self._nulls_stream(source, seed, 0))
+        if _all_alike(self.plot, panels):
+            return None
+        order, data_panels, rng = self.shuffle(seed)
+        scene = self._scene(panels.take(order), rng)
+        return Lineup(*draw(scene, self.canvas), data_panels, Facts())
+
     def _try_out(self, source: _Source) -> None:
+        """With random numbers of its own, so that no seed is refused for its bad luck."""
         rng = random_stream(0)
         # Enough nulls that they cannot all match the data by chance.
         nulls = min(max(2, _TRIAL_VALUES // len(source.rows)), max(self._null_count, 19))
         panels = self._panels(source, int(min(nulls, source.generator.supply)), rng)
         self._scene(panels, rng)
-        if all_alike(self.plot, panels):
+        if _all_alike(self.plot, panels):
             raise InputError(
                 "every panel would be the same, since the nulls change nothing that this plot"
                 " shows; plot what they change, such as a permuted column against another",
@@ -319,15 +315,6 @@ class GeneratedLineup(RandomLineup):
         if self.conventional_test and not self._facts(source, panels).conventional_test:
             raise InputError(
                 "does not apply to these nulls, this plot and these rows", "conventional_test"
-            )
-
-    def _require_more_than_copied_shape(self, source: _Source) -> None:
-        only_residuals = set(source.spellings) <= {RESIDUAL, STANDARDIZED_RESIDUAL}
-        if self.nulls.keeps_residuals_shape and only_residuals and not self.plot.in_row_order:
-            raise InputError(
-                "shows only the residuals' distribution, which these nulls copy from the data;"
-                " to test it, use the method rotate",
-                "plot",
             )
 
     def _facts(self, source: _Source, panels: Panels) -> Facts:
@@ -347,3 +334,21 @@ class GeneratedLineup(RandomLineup):
 
 def _digest(columns: Iterable[str]) -> str:
     return hashlib.sha256("".join(sorted(columns)).encode()).hexdigest()
+
+
+def _all_alike(plot: Plots, panels: Panels) -> bool:
+    """Whether every panel holds the same rows."""
+    # The first null nearly always differs from the data, which spares a look at the rest.
+    return all(_same_sums(plot, some) for some in (panels.take(np.arange(2)), panels))
+
+
+def _same_sums(plot: Plots, panels: Panels) -> bool:
+    """Compares a sum over each panel's rows that any change upsets."""
+    rows = next(iter(panels.columns.values())).values.shape[1]
+    mixed = np.ones((1, rows)) + plot.in_row_order * np.arange(rows)
+    for weight, column in enumerate(panels.columns.values(), 2):
+        scaled = column.values / (np.abs(column.values).max() or 1)
+        # Some columns are constant but for rounding errors.
+        if (spread := scaled.std()) > 1e-13:
+            mixed = mixed + weight**0.5 * (scaled - scaled.mean()) / spread
+    return bool(np.ptp(np.sin(mixed).mean(axis=1)) < 1e-10)

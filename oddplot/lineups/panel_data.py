@@ -8,7 +8,7 @@ import pandas as pd
 from pydantic import Field
 
 from oddplot.errors import InputError, within
-from oddplot.lineups.base import Inputs, Lineup, LoosePanels, Outline, random_stream
+from oddplot.lineups.base import Inputs, Lineup, LoosePanels, Outline, Tryouts, random_stream
 from oddplot.lineups.likeness import Likeness, outlook
 from oddplot.lineups.supplied import SUPPLIED, NumberedLineup
 from oddplot.panels import Column, Panels, resolve_column
@@ -107,7 +107,7 @@ class PanelDataLineup(NumberedLineup):
             frozenset(outlook(rows, self.plot.placing_columns()) for rows in data),
         )
 
-    def check(self, inputs: Inputs) -> Outline:
+    def check(self, inputs: Inputs, tryouts: Tryouts) -> Outline:
         frame, panels, dropped = self._read(inputs)
         self.check_data_panels(panels.count)
         with within("plot"):

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from oddplot.errors import InputError, LimitError, within
 from oddplot.layout import Layout
-from oddplot.lineups.base import Inputs, Lineup, LoosePanels, Outline, random_stream
+from oddplot.lineups.base import Inputs, Lineup, LoosePanels, Outline, Tryouts, random_stream
 from oddplot.lineups.supplied import SUPPLIED, SuppliedLineup
 from oddplot.plots import Canvas, arrange
 from oddplot.spec import Label, Spec
@@ -56,7 +56,7 @@ class PanelImagesLineup(SuppliedLineup):
     def data_panel_count(self) -> int:
         return len(self.panel_images.data)
 
-    def check(self, inputs: Inputs) -> Outline:
+    def check(self, inputs: Inputs, tryouts: Tryouts) -> Outline:
         for field in ("axes", "legend"):
             if getattr(self.canvas, field):
                 raise InputError("cannot be added to pictures; leave it out", f"canvas.{field}")

@@ -185,10 +185,10 @@ class SimulatedLineup(RandomLineup):
                 lineups.append(lineup)
         return lineups
 
-    def check_among(self, inputs: Inputs, tryouts: Tryouts) -> Outline:
+    def check(self, inputs: Inputs, tryouts: Tryouts) -> Outline:
         lineup = self._as_generated()
         trial = _trial_data(self.simulate.model, *self.simulate.n)
-        lineup.check_among(TablesInMemory({lineup.dataset: trial}), replace(tryouts, drawing=False))
+        lineup.check(TablesInMemory({lineup.dataset: trial}), replace(tryouts, room=0))
         nulls = f"{lineup.nulls.identity()} {self.panels} {self.role == 'rorschach'}"
         return Outline(self.panels, self._data_key, f"{self._data_key} {nulls}", self.fresh_nulls)
 

@@ -11,7 +11,7 @@ from oddplot.lineups.likeness import Likeness
 from oddplot.notebook.drawn import DrawnLineup, Origin, facts_of
 from oddplot.notebook.frames import File
 from oddplot.notebook.recipe import DataArgument, NullsArgument, PlotArgument, Recipe
-lazy from oddplot.definition.experiment import CheckedLineup, notes_on_rows
+lazy from oddplot.definition.experiment import MAX_LINEUPS, CheckedLineup, notes_on_rows
 lazy from oddplot.definition.files import load
 
 
@@ -32,7 +32,7 @@ def lineup(
 
     `data` may be a fitted statsmodels model, which brings its own nulls and a residual plot.
     """
-    tryouts = Tryouts(secret_seed() if seed is None else int(seed), drawing=True)
+    tryouts = Tryouts(secret_seed() if seed is None else int(seed), room=1)
     shown = Recipe.of(data, nulls, plot, tryouts, panels=panels, **fields).draw(tryouts)
     tell_of_dropped_rows([shown.origin])
     return shown
@@ -53,7 +53,7 @@ def rorschach(
 
 def render(definition: File) -> dict[str, DrawnLineup]:
     """Every lineup of a definition file, by name."""
-    loaded = load(Path(definition), drawing=True)
+    loaded = load(Path(definition), images=MAX_LINEUPS)
     seed = loaded.tryouts.seed
     drawn = {}
     for checked in loaded.lineups:

@@ -1,6 +1,6 @@
 """What the arguments of `lineup` ask for: any number of panels, as rows or as pictures."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated, Any, Self
@@ -58,25 +58,6 @@ class _Entry(GeneratedLineup):
 
     nulls: Annotated[Nulls, Field(discriminator="type")] = None  # type: ignore[assignment]
     plot: Annotated[Plots, Field(discriminator="type")] = _NoPlot()  # type: ignore[assignment]
-
-
-@dataclass(frozen=True)
-class Sample:
-    """The data and then some nulls, until `take` reorders them."""
-
-    panels: Panels | None
-    """The columns that one of our plots reads; None for the analyst's own plot."""
-    frames: Callable[[], list[pd.DataFrame]]
-    """Gives each panel's rows, with all their columns."""
-
-    def take(self, order: Indices) -> Self:
-        panels = self.panels and self.panels.take(order)
-        return replace(self, panels=panels, frames=partial(_reordered, self.frames, order))
-
-
-def _reordered(frames: Callable[[], list[pd.DataFrame]], order: Indices) -> list[pd.DataFrame]:
-    every = frames()
-    return [every[panel] for panel in order]
 
 
 @dataclass(frozen=True)
@@ -139,7 +120,7 @@ class Recipe:
             outline = Outline(parsed.panels, whole := _digest(frame), None)
             origin = Origin(parsed, outline, partial(Likeness, frozenset([whole])))
         else:
-            outline = parsed.check_among(inputs, tryouts or Tryouts())
+            outline = parsed.check(inputs, tryouts or Tryouts())
             origin = Origin(parsed, outline, partial(_likeness, parsed, inputs, frame))
         return cls(parsed, inputs, frame, own_nulls, own_plot, origin)
 
@@ -148,27 +129,16 @@ class Recipe:
         """Whether a definition file could say the same."""
         return not (self.own_nulls or self.own_plot)
 
-    def sample(self, nulls: int, seed: int) -> Sample:
-        if self.is_definition:
-            panels = self.entry.plotted(self.inputs, nulls, seed)
-            return Sample(panels, partial(self._generated, nulls, seed))
-        if self.own_nulls:
-            rng = random_stream(seed, "nulls", self.entry.replicate)
-            frames = frames_from(self.own_nulls, self.frame, nulls, rng)
-        else:
-            frames = self._generated(nulls, seed)
-        return Sample(None if self.own_plot else panels_for(self.entry.plot, frames), frames.copy)
-
     def loose_panels(self, seed: int, nulls: int) -> LoosePanels:
         entry = self.entry
         if self.is_definition:
             return entry.loose_panels(self.inputs, seed, nulls)
         room = MAX_VALUES // len(self.frame) if self.own_nulls else entry.most_nulls(self.inputs)
-        sample, rng = self.sample(min(nulls, room), seed), random_stream(seed, "loose", entry.name)
+        frames, rng = self._frames(min(nulls, room), seed), random_stream(seed, "loose", entry.name)
         panels = (
-            Drawn.of(self.own_plot, sample.frames(), _LOOSE_SIZE, rng).pictures(_LOOSE_SIZE)
-            if sample.panels is None
-            else self._scene(sample.panels, rng)
+            Drawn.of(self.own_plot, frames, _LOOSE_SIZE, rng).pictures(_LOOSE_SIZE)
+            if self.own_plot
+            else self._scene(frames, rng)
         )
         approximate = not (self.own_nulls or entry.nulls.exact)
         return LoosePanels(panels, (1,) * entry.data_panel_count(), approximate)
@@ -177,37 +147,44 @@ class Recipe:
         entry, seed = self.entry, tryouts.seed
         order, data_panels, rng = entry.shuffle(seed)
         nulls, loose = entry.panels - len(data_panels), partial(self.loose_panels, seed)
+        shuffled = partial(self._frames, nulls, seed, order)
         if self.is_definition:
-            rows = Sample(None, partial(self._generated, nulls, seed)).take(order)
             drawn = tryouts.image(entry, self.inputs)
             facts = partial(facts_of, entry, self.inputs, seed)
-            return DrawnLineup(entry.name, seed, drawn, facts, rows.frames, self.origin, loose)
-        sample = self.sample(nulls, seed).take(order)
-        if sample.panels is None:
+            return DrawnLineup(entry.name, seed, drawn, facts, shuffled, self.origin, loose)
+        frames = shuffled()
+        if self.own_plot:
             size = entry.canvas.model_copy(update={"pixel_ratio": 1}).grid(entry.panels).area
-            png, layout = Drawn.of(self.own_plot, sample.frames(), size, rng).image(entry.canvas)
+            png, layout = Drawn.of(self.own_plot, frames, size, rng).image(entry.canvas)
         else:
-            png, layout = draw(self._scene(sample.panels, rng), entry.canvas)
-        drawn = Lineup(png, layout, data_panels, self._facts(sample))
+            png, layout = draw(self._scene(frames, rng), entry.canvas)
+        drawn = Lineup(png, layout, data_panels, self._facts(len(frames[0])))
         outline = replace(self.origin.outline, rows_dropped=drawn.facts.rows_dropped or 0)
         origin, known = replace(self.origin, outline=outline), drawn.facts.model_copy
-        return DrawnLineup(entry.name, seed, drawn, known, sample.frames, origin, loose)
+        return DrawnLineup(entry.name, seed, drawn, known, frames.copy, origin, loose)
 
-    def _generated(self, nulls: int, seed: int) -> list[pd.DataFrame]:
-        rows, panels = self.entry.every_column(self.inputs, nulls, seed)
-        return frames_of(panels, rows, self.frame)
+    def _frames(self, nulls: int, seed: int, order: Indices | None = None) -> list[pd.DataFrame]:
+        """Each panel's rows, with all their columns. Without an order, the data come first."""
+        if self.own_nulls:
+            rng = random_stream(seed, "nulls", self.entry.replicate)
+            frames = frames_from(self.own_nulls, self.frame, nulls, rng)
+        else:
+            rows, panels = self.entry.every_column(self.inputs, nulls, seed)
+            frames = frames_of(panels, rows, self.frame)
+        return frames if order is None else [frames[panel] for panel in order]
 
-    def _scene(self, panels: Panels, rng: np.random.Generator) -> Scene:
+    def _scene(self, frames: list[pd.DataFrame], rng: np.random.Generator) -> Scene:
+        panels = panels_for(self.entry.plot, frames)
         with within("plot"):
             scene = self.entry.plot.scene(panels, rng)
         if all(column.shared for column in panels.columns.values()):
             raise InputError("every panel is the same; show a column that the nulls change", "plot")
         return scene
 
-    def _facts(self, sample: Sample) -> Facts:
+    def _facts(self, rows: int) -> Facts:
         if self.own_nulls:
             return SUPPLIED
-        dropped = len(self.inputs.table("data")) - len(sample.frames()[0])
+        dropped = len(self.inputs.table("data")) - rows
         exact = self.entry.nulls.exact
         return Facts(nulls="exact" if exact else "approximate", rows_dropped=dropped)
 

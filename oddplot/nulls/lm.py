@@ -7,14 +7,7 @@ import pandas as pd
 from pydantic import Field, model_validator
 
 from oddplot.errors import InputError
-from oddplot.nulls.base import (
-    LARGEST,
-    SMALLEST,
-    Wanted,
-    below_data,
-    null_blocks,
-    wants,
-)
+from oddplot.nulls.base import LARGEST, SMALLEST, Wanted, below_data, null_blocks, wants
 from oddplot.nulls.fit import NullFit
 from oddplot.nulls.formula import Model
 from oddplot.nulls.modelled import FormulaNulls, least_squares_residuals, norms, residual_spread

@@ -68,6 +68,9 @@ class Plot(Spec, ABC):
         """Those that decide where the marks are, and not only which belong together."""
         return [name for field, name in self.columns().items() if field not in GROUPING_FIELDS]
 
+    def log_columns(self) -> list[str]:
+        return [name for at, name in self.columns().items() if getattr(self, f"log_{at}", False)]
+
     @abstractmethod
     def scene(self, panels: Panels, rng: np.random.Generator) -> Scene:
         """Compute the marks. It is never told which panel holds the data."""

@@ -7,7 +7,7 @@ from pydantic import Field
 lazy from scipy import special
 
 from oddplot.errors import InputError
-from oddplot.families import FamilyName, Parameters, distribution
+from oddplot.families import FAMILIES, FamilyName, Parameters, fit
 from oddplot.panels import RESIDUAL, Distribution, Floats, Panels
 from oddplot.plots.base import DISTRIBUTION, Plot, Scene
 from oddplot.plots.colours import ACCENT
@@ -74,7 +74,8 @@ class QQ(Plot):
             return None
         # Sorted, so that rounding in the fit does not depend on the order of the panels.
         pooled = np.sort(values[~np.isnan(values)])
-        return distribution(self.family or "normal", self.params, pooled)
+        family = self.family or "normal"
+        return FAMILIES[family].frozen(fit(family, self.params, pooled))
 
 
 def _sizes(values: Floats) -> Indices:

@@ -164,6 +164,14 @@ def test_no_seed_is_refused_for_a_null_that_happens_to_equal_the_data():
         oddplot.lineup(rows, SHUFFLED, {"type": "histogram", "x": "Height"})
 
 
+def test_nulls_that_often_leave_a_log_scale_are_refused_whatever_the_seed():
+    rows = pd.DataFrame({"Girth": range(5), "Height": [0.1, 0.2, 0.3, 0.4, 9]})
+    nulls, plot = {"type": "dist", "column": "Height"}, {**SCATTER, "log_y": True}
+    for seed in range(5):
+        with pytest.raises(oddplot.InputError, match=r"plot\.y: a log scale needs positive"):
+            oddplot.lineup(rows, nulls, plot, panels=2, seed=seed)
+
+
 def test_facts_say_which_nulls_are_exact():
     def kind(**nulls):
         return drawn(table("trees"), nulls, {"type": "qq", "x": "Volume"}, **SMALL).facts.nulls

@@ -110,9 +110,10 @@ def test_the_fit_is_the_fixed_part_and_the_named_random_effects():
         ({"type": "box", "x": "a"}, 96),
     ],
 )
-def test_a_plot_of_random_effects_shows_each_group_once(plot, points):
+def test_a_plot_of_random_effects_shows_each_group_once(plot, points, monkeypatch):
     [lineup] = checked([{"dataset": "d", "nulls": SLOPES, "plot": plot, "panels": 2}], d=FRAME)
-    panels = lineup.spec.plotted(TablesInMemory({"d": FRAME}), 2, 1)
+    monkeypatch.setattr(type(lineup.spec.plot), "scene", lambda _, panels, rng: panels)
+    panels = lineup.spec.loose_panels(TablesInMemory({"d": FRAME}), 1, 2).panels
     assert {column.values.shape[1] for column in panels.columns.values()} == {points}
 
 

@@ -21,7 +21,8 @@ def render(file: Path, out: Path) -> None:
     """Draw the lineups of a definition file, with no server."""
     # As in the render worker: threads would compete for cores, and could round differently.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    loaded = load(file, progress=counting("Pictures"), drawing=True)
+    # The checks use one core, so most of a large study is better drawn afterwards, on all.
+    loaded = load(file, progress=counting("Pictures"), images=100)
     for note in [*loaded.notes, *notes_on_rows(loaded.lineups)]:
         click.echo(f"Note: {note}", err=True)
     rendering.render(loaded, out)

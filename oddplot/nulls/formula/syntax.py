@@ -82,18 +82,11 @@ def parse_formula(text: str) -> tuple[Node, Node]:
         raise InputError("needs a response, a tilde and terms, as in y ~ x")
     response = parser.expression()
     parser.expect("~")
-    terms = parser.expression()
-    if parser.tokens:
-        raise parser.unexpected()
-    return response, terms
+    return response, parser.rest()
 
 
 def parse_expression(text: str) -> Node:
-    parser = _Parser(text)
-    node = parser.expression()
-    if parser.tokens:
-        raise parser.unexpected()
-    return node
+    return _Parser(text).rest()
 
 
 def names_in(node: Node) -> Iterator[str]:
@@ -135,6 +128,12 @@ class _Parser:
             right = self.expression(_BINDING[operator] - (operator == "^"), depth + 1)
             node = Call(operator, (node, right))
             _require_shallow(node.depth + depth)
+        return node
+
+    def rest(self) -> Node:
+        node = self.expression()
+        if self.tokens:
+            raise self.unexpected()
         return node
 
     def expect(self, symbol: str) -> None:
