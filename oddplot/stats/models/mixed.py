@@ -199,7 +199,8 @@ class _Hessian:
         self.transposed = self.ratio.T
         schur = -(self.transposed @ pairs.matrix(crossed)).toarray()
         schur.flat[:: len(schur) + 1] += 1 + sigma[1] ** 2 * np.bincount(pairs.few, sums)
-        self.root = linalg.cho_factor(schur, overwrite_a=True, check_finite=False)
+        # It is symmetric, and its transpose is laid out as LAPACK wants, which saves copies.
+        self.root = linalg.cho_factor(schur.T, overwrite_a=True, check_finite=False)
         self.log_determinant = float(
             np.log(self.diagonal).sum() + 2 * np.log(self.root[0].diagonal()).sum()
         )
@@ -212,7 +213,8 @@ class _Hessian:
     def inverse_at_rows(self) -> tuple[Floats, Floats, Floats]:
         """For each row, the two diagonal entries of H⁻¹ at its levels, and the one between them."""
         pairs = self.pairs
-        inverse = np.ascontiguousarray(linalg.cho_solve(self.root, np.eye(pairs.shape[1])))
+        upper, _ = linalg.lapack.dpotri(self.root[0])
+        inverse = np.where(np.tri(len(upper), dtype=bool), upper.T, upper)
         both, block = np.empty(len(pairs.many)), max(_BLOCK_CELLS // len(inverse), 1)
         for start in range(0, pairs.shape[0], block):
             end = min(start + block, pairs.shape[0])
