@@ -6,7 +6,7 @@ Sending waits on other people's servers, so it has threads of its own and takes 
 import random
 import ssl
 from collections.abc import Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from functools import cache
@@ -75,6 +75,13 @@ def announce_final(db: Connection, experiment_id: str, results: Mapping[int, Lin
 
 
 def send_events() -> None:
+    """A backlog goes as fast as its webhook answers, without waiting for the next round."""
+    _start_sending()
+    while wait(_sending.values(), timeout=0.1, return_when=FIRST_COMPLETED).done:
+        _start_sending()
+
+
+def _start_sending() -> None:
     """One at a time to each webhook, so that a slow one holds up no other."""
     for webhook_id, sender in list(_sending.items()):
         if sender.done():
