@@ -67,7 +67,9 @@ def data_set(rows: int) -> pd.DataFrame:
     rng = np.random.default_rng(rows)
     x, group = rng.lognormal(size=rows), rng.choice(list("abc"), rows)
     frame = pd.DataFrame({"x": x, "y": np.log(x) + rng.normal(size=rows), "group": group}).round(3)
-    return frame.assign(count=rng.poisson(3, rows), person=np.arange(rows) // 10, odd=np.arange(rows) % 2)
+    return frame.assign(
+        count=rng.poisson(3, rows), person=np.arange(rows) // 10, odd=np.arange(rows) % 2
+    )
 
 
 def simulated_responses(answers: pd.DataFrame) -> str:
