@@ -136,7 +136,7 @@ class Study:
         return fitted(TypeAdapter(Comparison | NotFitted).validate_python(reply["comparison"]))
 
     def download(self, name: str) -> bytes:
-        """One of the experiment's files, such as `responses.csv` or `report.html`."""
+        """One of the study's files, such as `responses.csv` or `report.html`."""
         return self.server.http.reply("GET", f"/v1/experiments/{self.id}/{name}").content
 
     def analysed(self) -> Json:
@@ -147,9 +147,9 @@ class Study:
         return results
 
     def notes_on_sending(self, remedy: str) -> list[str]:
-        """An experiment that is new when it is sent has yet to be drawn."""
+        """A study that is new when it is sent has yet to be drawn."""
         state = self.experiment["state"]
-        note = f"This was sent before, and its experiment's state is {state}."
+        note = f"This was sent before, and its study's state is {state}."
         return [] if state == "rendering" else [f"{note} For another, add {remedy}."]
 
     def once_drawn(self, on_progress: Callable[[Json], object] = lambda progress: None) -> Study:

@@ -96,7 +96,7 @@ def check_lineups(
         expanded.append(entry.expand())
         total += len(expanded[-1])
         if total > MAX_LINEUPS:
-            raise LimitError(f"an experiment holds {MAX_LINEUPS:,} lineups at most", "lineups")
+            raise LimitError(f"a study holds {MAX_LINEUPS:,} lineups at most", "lineups")
 
     checked: list[CheckedLineup] = []
     faults: list[Fault] = []

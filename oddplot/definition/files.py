@@ -189,7 +189,7 @@ def _entries(written: Any, folder: Place, notes: list[str], faults: list[Fault])
         else:
             entries.append(entry)
         if len(entries) > MAX_LINEUPS:
-            raise LimitError(f"an experiment holds {MAX_LINEUPS:,} lineups at most", "lineups")
+            raise LimitError(f"a study holds {MAX_LINEUPS:,} lineups at most", "lineups")
     return entries
 
 

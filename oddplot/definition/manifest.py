@@ -70,7 +70,7 @@ def read_manifest(entry: Mapping[str, Any], folder: Place, notes: list[str]) -> 
     with within("manifest"):
         headers = _find_headers(frame)
         if len(frame) > MAX_LINEUPS:
-            raise LimitError(f"an experiment holds {MAX_LINEUPS:,} lineups at most")
+            raise LimitError(f"a study holds {MAX_LINEUPS:,} lineups at most")
     if not isinstance(shared_factors := shared.pop("factors", {}), dict):
         raise InputError("should be an object with named fields", "factors")
 

@@ -107,7 +107,7 @@ def stored(db: Connection, experiment_id: str) -> Row[*tuple[Any, ...]]:
     row = db.execute(select(recruitments).filter_by(experiment_id=experiment_id)).first()
     if row is None:
         find_experiment(db, experiment_id)
-        raise NotFound("The experiment has no study on Prolific. Make a draft first.")
+        raise NotFound("The study is not on Prolific yet. Make a draft first.")
     return row
 
 

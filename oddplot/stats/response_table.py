@@ -80,7 +80,7 @@ def table_settings(frame: pd.DataFrame, given: AnalysisSettings | None = None) -
             stated = frame[column].dropna().unique().tolist()
             if len(stated) > 1:
                 raise InputError(
-                    f"holds both {stated[0]} and {stated[1]}; analyse one experiment at a time",
+                    f"holds both {stated[0]} and {stated[1]}; analyse one study at a time",
                     column,
                 )
             settings[field] = stated[0] if stated else None

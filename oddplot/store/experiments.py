@@ -43,7 +43,7 @@ def find_experiment(db: Connection, experiment_id: str) -> StoredExperiment:
     columns = experiments.c["version", "id", "state", "seed", "software", "study"]
     row = db.execute(select(*columns).filter_by(id=experiment_id)).first()
     if row is None:
-        raise NotFound(f"There is no experiment {experiment_id!r}.")
+        raise NotFound(f"There is no study {experiment_id!r}.")
     if row.version > DOCUMENT_VERSION:
-        raise Conflict("newer-version", "A newer oddplot stored this experiment. Upgrade this one.")
+        raise Conflict("newer-version", "A newer oddplot stored this study. Upgrade this one.")
     return StoredExperiment(db, *row[1:])

@@ -39,7 +39,7 @@ def key_for(secret: str) -> keys.Key:
 
 def require_unlimited(key: keys.Key) -> None:
     if key.experiments is not None:
-        raise Forbidden("This key is limited to some experiments. Use one that reaches them all.")
+        raise Forbidden("This key is limited to some studies. Use one that reaches them all.")
 
 
 def _password() -> str | None:

@@ -30,11 +30,11 @@ def authorize(key: Key) -> None:
     if str(request.url_rule).startswith(_OF_AN_EXPERIMENT):
         asked = (request.view_args or {})["id"]
         if key.experiments is not None and asked not in key.experiments:
-            raise NotFound(f"There is no experiment {asked!r}.")
+            raise NotFound(f"There is no study {asked!r}.")
         if key.experiments is not None and request.method not in READING and _recruits(asked):
             raise Forbidden(
                 "A change could spend money on Prolific. Until the study is closed, it takes a key"
-                " that reaches all experiments."
+                " that reaches all studies."
             )
     elif not hasattr(current_app.view_functions[str(request.endpoint)], "for_limited_keys"):
         require_unlimited(key)
@@ -47,7 +47,7 @@ def has_all_rights(key: Key) -> bool:
 def require_all_rights() -> None:
     """For whatever uses the server's Prolific account, with its money and its other studies."""
     if not has_all_rights(g.key):
-        raise Forbidden("This takes a read-write key that reaches all experiments.")
+        raise Forbidden("This takes a read-write key that reaches all studies.")
 
 
 def _recruits(experiment_id: str) -> bool:

@@ -72,7 +72,7 @@ def test_lineups_with_named_targets_are_added_from_files(api, stack, oddplot, tm
     api.call("POST", f"{study.path}/imports", content=archive)
     added = oddplot("add", study.id, tmp_path, "--url", stack.url, "--key", stack.key)
 
-    assert added.output == "Added 1; the experiment has 3 lineups.\n"
+    assert added.output == "Added 1; the study has 3 lineups.\n"
     study.arrive("b").finish()
     results = study.results()
     assert results["second"]["targets"] == {"trend": 5, "cluster": 12}

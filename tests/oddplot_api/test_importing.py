@@ -57,7 +57,7 @@ def test_one_bad_row_stores_nothing(study):
     send(study, HEADER + "earlier,lineup-1,4\n")
     study.arrive("here")
     for row, message in [
-        ("b,lineup-9,4,20,", "'lineup-9', which the experiment does not have"),
+        ("b,lineup-9,4,20,", "'lineup-9', which the study does not have"),
         ("b,lineup-2,4,12,", "another number of panels"),
         (f"b,lineup-1,4,20,{wrong}", "another data panel"),
         ("earlier,lineup-1,5,20,", "made another choice"),

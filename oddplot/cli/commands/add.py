@@ -12,11 +12,11 @@ lazy from oddplot.client.studies import connect
 @options.url
 @options.key
 def add(experiment_id: str, file: Path, url: str, key: str) -> None:
-    """Add the lineups of FILE to an experiment that is running.
+    """Add the lineups of FILE to a study that is running.
 
     FILE is as for `create`, but only its lineups are taken.
     """
     before = connect(url, key).study(experiment_id)
     after = before.add(file, progress.counting("Pictures"))
     had, has = (study.experiment["progress"]["lineups"] for study in (before, after))
-    click.echo(f"Added {has - had:,}; the experiment has {has:,} lineups.")
+    click.echo(f"Added {has - had:,}; the study has {has:,} lineups.")

@@ -79,7 +79,7 @@ def analyze(
     """Compute p-values from a table of responses. It needs no server.
 
     FILE has the columns observer, lineup, panels, data_panel and choice, with several panels
-    joined by `;`. An experiment's responses.csv gives that experiment's results, unless these
+    joined by `;`. A study's responses.csv gives that study's results, unless these
     options override its settings.
     """
     show_models = show_models or bool(rates_by)

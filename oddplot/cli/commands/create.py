@@ -15,15 +15,15 @@ _LABELS = {"study_url": "Study link", "preview_url": "Preview link", "id": "Expe
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--dry-run", is_flag=True, help="List every fault, with no server; store nothing.")
-@click.option("--again", is_flag=True, help="Make another experiment from files sent before.")
+@click.option("--again", is_flag=True, help="Make another study from files sent before.")
 @click.option("--format", "output", type=click.Choice(["table", "json"]), default="table")
 @options.url
 @click.option("--key", envvar="ODDPLOT_API_KEY", show_envvar=True, help="Your API key.")
 def create(file: Path, dry_run: bool, again: bool, output: str, url: str, key: str | None) -> None:
-    """Create an experiment, and print the link for observers.
+    """Create a study, and print the link for observers.
 
     FILE is a YAML or JSON definition, a manifest of finished images, or a folder or zip archive
-    that holds either. Sending the same files again gives the same experiment.
+    that holds either. Sending the same files again gives the same study.
     """
     counting = progress.counting("Pictures")
     if dry_run:

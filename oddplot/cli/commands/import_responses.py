@@ -24,7 +24,7 @@ def import_responses(
     key: str,
     options: ResponseOptions,
 ) -> None:
-    """Add responses collected elsewhere to the experiment with this id.
+    """Add responses collected elsewhere to the study with this id.
 
     FILE needs the columns observer, lineup and choice. Running it again is safe.
     """

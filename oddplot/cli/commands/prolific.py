@@ -28,7 +28,7 @@ def prolific() -> None:
 
 
 def _command(work: Callable[..., None]) -> click.Command:
-    """A command about one experiment. `work` is given that, and then its own options."""
+    """A command about one study. `work` is given that, and then its own options."""
 
     @prolific.command(work.__name__, help=work.__doc__, params=click.command(work).params)
     @click.option("--format", "output", type=click.Choice(["table", "json"]), default="table")

@@ -14,7 +14,7 @@ lazy from oddplot.stats.results import LineupResult
 @options.url
 @options.key
 def results(experiment: str, output: str, url: str, key: str) -> None:
-    """Print the p-values and verdicts of the experiment with this id."""
+    """Print the p-values and verdicts of the study with this id."""
     study = connect(url, key).study(experiment)
     current = study.analysed()
     if output == "json":

@@ -29,8 +29,8 @@ SHARE = click.FloatRange(0, 1)
 def simulate(study: str, url: str, key: str, **behaviour: Any) -> None:
     """Pilot a study through HTTP with simulated observers.
 
-    STUDY is a definition file or an experiment's id. The pilot is a copy marked as simulated, so
-    the real experiment gets no answer from it and keeps its data panels secret.
+    STUDY is a definition file or a study's id. The pilot is a copy marked as simulated, so
+    the real study gets no answer from it and keeps its data panels secret.
     """
     with Client(url, key) as client:
         if Path(study).exists() or not study.isalnum():

@@ -12,9 +12,9 @@ lazy from oddplot.client.http import Client
 @options.url
 @options.key
 def state(experiment: str, wanted: str, url: str, key: str) -> None:
-    """Pause, resume or close the experiment with this id. Closing cannot be undone."""
+    """Pause, resume or close the study with this id. Closing cannot be undone."""
     with Client(url, key) as client:
         client.call(
             "PATCH", f"/v1/experiments/{quote(experiment, safe='')}", json={"state": wanted}
         )
-    click.echo(f"The experiment is {wanted}.")
+    click.echo(f"The study is {wanted}.")

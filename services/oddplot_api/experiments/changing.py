@@ -71,7 +71,7 @@ def change(experiment: StoredExperiment, wanted: ExperimentChange) -> None:
 def growing(experiment: StoredExperiment) -> StoredExperiment:
     experiment = experiment.locked()
     if experiment.state in ("closed", "failed"):
-        raise Conflict("study-closed", f"The experiment's state is {experiment.state}.")
+        raise Conflict("study-closed", f"The study's state is {experiment.state}.")
     return experiment
 
 
@@ -133,10 +133,10 @@ def _set_state(experiment: StoredExperiment, state: SettableState) -> None:
     if current == "closed":
         raise Conflict(
             "study-closed",
-            "A closed experiment has final verdicts and cannot reopen. To stop a while, pause.",
+            "A closed study has final verdicts and cannot reopen. To stop a while, pause.",
         )
     if current not in ("open", "paused"):
-        raise Conflict("study-not-open", f"The experiment is not open: its state is {current}.")
+        raise Conflict("study-not-open", f"The study is not open: its state is {current}.")
     closed_at = func.clock_timestamp() if state == "closed" else None
     experiment.change(state=state, closed_at=closed_at)
     record(experiment, "state", current, state)

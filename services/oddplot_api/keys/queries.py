@@ -14,7 +14,7 @@ def make(db: Connection, rights: keys.Rights) -> keys.NewKey:
     named = rights.experiments or []
     known = set(db.scalars(select(experiments.c.id).where(experiments.c.id.in_(named))))
     if unknown := [experiment_id for experiment_id in named if experiment_id not in known]:
-        raise InputError(f"there is no experiment {unknown[0]!r}", "experiments")
+        raise InputError(f"there is no study {unknown[0]!r}", "experiments")
     return keys.make(db, rights)
 
 

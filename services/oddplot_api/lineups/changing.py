@@ -50,7 +50,7 @@ def change(experiment: StoredExperiment, name: str, wanted: LineupChange) -> Non
     db, own = experiment.db, (lineups.c.experiment_id == experiment.id) & (lineups.c.name == name)
     row = db.execute(select(lineups.c.spec, coverage).join(coverage).where(own)).first()
     if row is None:
-        raise NotFound(f"The experiment has no lineup {name!r}.")
+        raise NotFound(f"The study has no lineup {name!r}.")
     if k := wanted.evaluations_per_lineup:
         if row.retired_at or not row.wanted:
             raise InputError("this lineup collects no evaluations", "evaluations_per_lineup")

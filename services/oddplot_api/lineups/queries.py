@@ -89,7 +89,7 @@ def describe(experiment: StoredExperiment, name: str) -> LineupSummary:
     query = _LINEUPS.where(lineups.c.experiment_id == experiment.id, lineups.c.name == name)
     row = experiment.db.execute(query).mappings().first()
     if row is None:
-        raise NotFound(f"The experiment has no lineup {name!r}.")
+        raise NotFound(f"The study has no lineup {name!r}.")
     return LineupSummary(**row)
 
 

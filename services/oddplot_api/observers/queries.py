@@ -146,7 +146,7 @@ def _observer_id(experiment: StoredExperiment, who: ColumnElement[bool]) -> int:
     query = select(_O.id).where(_O.experiment_id == experiment.id, ~_O.preview, who)
     observer_id: int | None = experiment.db.scalar(query)
     if observer_id is None:
-        raise NotFound("The experiment has no such observer.")
+        raise NotFound("The study has no such observer.")
     return observer_id
 
 

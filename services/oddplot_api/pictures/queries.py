@@ -56,7 +56,7 @@ def png_of(db: Connection, digest: str) -> bytes:
 def remove(db: Connection, digest: str) -> None:
     if not remove_unused(db, [digest]):
         png_of(db, digest)
-        raise Conflict("picture-in-use", "A lineup shows this picture. Delete its experiment.")
+        raise Conflict("picture-in-use", "A lineup shows this picture. Delete its study.")
 
 
 def remove_unused(db: Connection, among: Collection[str] | None = None) -> int:

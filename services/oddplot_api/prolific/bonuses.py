@@ -144,7 +144,7 @@ def settle(experiment_id: str, payment_id: int, settlement: Settlement) -> Recru
         with transaction() as db:
             payment = db.execute(this).first()
         if payment is None:
-            raise NotFound("The experiment has no such payment.")
+            raise NotFound("The study has no such payment.")
         if payment.confirmed and not settlement.paid:
             raise Conflict("already-paid", "This payment is confirmed, and cannot be sent again.")
         if payment.is_recent and not settlement.paid:

@@ -65,7 +65,7 @@ def _offer(experiment: StoredExperiment) -> Recruitment:
 
 
 def _cannot(cause: str) -> Conflict:
-    return Conflict("cannot-recruit", f"The experiment cannot recruit on Prolific: {cause}.")
+    return Conflict("cannot-recruit", f"The study cannot recruit on Prolific: {cause}.")
 
 
 def _fields(experiment_id: str, offer: Recruitment, studies: Sequence[Json]) -> Json:

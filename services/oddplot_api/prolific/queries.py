@@ -91,5 +91,5 @@ def require_stopped(experiment: StoredExperiment) -> None:
     # If Prolific will not answer, the researcher has been told so, and must stop it there.
     if row and is_live and not (experiment.state == row.phase == "closed" and row.error):
         raise Conflict(
-            "still-recruiting", "Its study on Prolific has not stopped. Close the experiment first."
+            "still-recruiting", "The study has not stopped on Prolific. Close it first."
         )

@@ -64,7 +64,7 @@ def publish(experiment_id: str, order: Publication) -> Quote:
         study, currency, cost = now.study, now.row.currency, now.committed(now.study)
         is_draft = study.status == "UNPUBLISHED"
         if is_draft and now.phase != "open":
-            raise Conflict("study-not-open", f"The experiment takes nobody: it is {now.phase}.")
+            raise Conflict("study-not-open", f"The study takes nobody: it is {now.phase}.")
         require_within(order.budget, cost, currency)
         budget, costing = money(order.budget, currency), money(cost, currency)
         summary = (

@@ -99,7 +99,7 @@ def self_contained(experiment: StoredExperiment, fitted: FittedModels) -> Report
     kept = counted(len(pictures), "lineup")
     notice = (
         f"To keep this file small, it has the images of the first {kept} only."
-        " The live report and the experiment's zip have them all."
+        " The live report and the study's zip have them all."
     )
     return replace(report, notices=[*report.notices, notice])
 

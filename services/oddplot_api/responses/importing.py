@@ -105,7 +105,7 @@ def add(
 
 def _require_open(state: str) -> None:
     if state == "closed":
-        raise Conflict("study-closed", "A closed experiment has final verdicts, and takes no more.")
+        raise Conflict("study-closed", "A closed study has final verdicts, and takes no more.")
     if state not in ("open", "paused"):
         raise Conflict("study-not-open", f"The lineups are not drawn: the state is {state}.")
 
@@ -148,7 +148,7 @@ def _match_lineups(own: pd.DataFrame, frame: pd.DataFrame) -> pd.Series:
     def refuse(bad: pd.Series, why: str) -> None:
         refuse_rows(frame, bad, lambda row: f"names lineup {quoted(row.lineup)}, {why}")
 
-    refuse(place.isna(), "which the experiment does not have")
+    refuse(place.isna(), "which the study does not have")
     drawn = own["data_panels"].notna()
     own["data_panels"] = [tuple(sorted(panels or ())) for panels in own["data_panels"]]
     lineup = own.assign(drawn=drawn).iloc[place.to_numpy(int)].set_axis(frame.index)

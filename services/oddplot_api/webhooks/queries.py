@@ -63,7 +63,7 @@ def send_again(experiment: StoredExperiment, delivery_id: UUID) -> Delivery:
     db = experiment.db
     this = _DELIVERIES.where(webhooks.c.experiment_id == experiment.id, _D.id == delivery_id)
     if (found := db.execute(this).first()) is None:
-        raise NotFound("The experiment has no such delivery.")
+        raise NotFound("The study has no such delivery.")
     db.execute(update(webhooks).filter_by(id=found.webhook_id).values(gone=False))
     db.execute(update(deliveries).filter_by(id=delivery_id).values(due_at=func.now(), attempts=0))
     return Delivery(**db.execute(this).mappings().one())
