@@ -13,7 +13,7 @@ from typing import Any
 from oddplot.cli.posting import Post, posting
 from oddplot.client.http import Client, Json, Refused
 from oddplot.stats.lineup import EVERYONE
-from oddplot.stats.result_text import result_text
+from oddplot.stats.result_text import SIMULATED, result_text
 from oddplot.stats.results import LineupResult
 
 # A twentieth of the crowd is at work at once, within these bounds. More would overfill the study.
@@ -63,7 +63,7 @@ def run_pilot(
         f"Observers: {_listed(endings)}. The design needs {created['observers_needed']:,} at least."
     )
     say(f"Responses: {_listed(statuses)}.")
-    say("The observers were simulated, so these results say nothing about the data.")
+    say(SIMULATED)
 
 
 def _listed(counts: Counter[str]) -> str:

@@ -106,11 +106,14 @@ class Study:
     def __repr__(self) -> str:
         return f"Study(id={self.id!r}, url={self.url!r})"
 
+    def call(self, method: str, suffix: str = "", **options: Any) -> Json:
+        """Any call of the API under this study's path."""
+        return self.server.http.call(method, f"/v1/experiments/{self.id}{suffix}", **options)
+
     def add(self, file: str | os.PathLike[str], progress: Progress = iter) -> Study:
         """Add the lineups of a definition file, manifest, folder or zip archive."""
-        http, path = self.server.http, f"/v1/experiments/{self.id}/lineups"
-        with uploaded(http, Path(file), progress, alone=False) as (read, definition):
-            added = http.call("POST", path, json={"lineups": definition["lineups"]})
+        with uploaded(self.server.http, Path(file), progress, alone=False) as (read, definition):
+            added = self.call("POST", "/lineups", json={"lineups": definition["lineups"]})
         for note in [*read.notes, *added["notes"]]:
             _log.warning(note)
         return self.once_drawn()
@@ -127,8 +130,7 @@ class Study:
     def comparison(self, **options: Any) -> Comparison:
         """Odds ratios between a factor's levels. The options are as in `oddplot.analyze`."""
         asked = parse(ComparisonRequest, options).model_dump(exclude_defaults=True)
-        path = f"/v1/experiments/{self.id}/comparison"
-        reply = self.server.http.call("GET", path, params=asked | {"wait": _PATIENCE_SECONDS})
+        reply = self.call("GET", "/comparison", params=asked | {"wait": _PATIENCE_SECONDS})
         if not reply["comparison"]:
             raise InputError(reply["error"] or "the models are still being fitted; ask again")
         if not reply["up_to_date"]:

@@ -8,7 +8,9 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis, Tick, XAxis, YAxis
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 from matplotlib.text import Text
+from matplotlib.transforms import IdentityTransform, Transform
 
 
 class _Tickless(Axis):
@@ -37,7 +39,16 @@ class _YAxis(_Tickless, YAxis):
     pass
 
 
+class _UnitSquare(Rectangle):
+    def get_patch_transform(self) -> Transform:
+        """Every mark is clipped to it, and matplotlib would work this out anew for each."""
+        return IdentityTransform()
+
+
 class BareAxes(Axes):
+    def _gen_axes_patch(self) -> Rectangle:
+        return _UnitSquare((0, 0), 1, 1)
+
     def _init_axis(self) -> None:
         self.xaxis, self.yaxis = _XAxis(self, clear=False), _YAxis(self, clear=False)
 

@@ -1,5 +1,6 @@
 """A lineup as the analyst holds it: its image, its rows and its answer."""
 
+import io
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -7,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
+from PIL import Image
 
 from oddplot.errors import InputError
 from oddplot.layout import Layout
@@ -46,6 +48,16 @@ class Origin:
 def facts_of(spec: LineupSpec, inputs: Inputs, seed: int) -> Facts:
     """By drawing the lineup again, as keeping its nulls until then would take much memory."""
     return spec.draw(inputs, seed).facts
+
+
+def save_image(png: bytes, path: File) -> None:
+    """In the format that the file's name asks for."""
+    if (suffix := Path(path).suffix.lower()) in ("", ".png"):
+        Path(path).write_bytes(png)
+    elif Image.registered_extensions().get(suffix) in Image.SAVE:
+        Image.open(io.BytesIO(png)).convert("RGB").save(path, quality=95)
+    else:
+        raise InputError(f"an image cannot be saved as {suffix}; use .png, .pdf or .tiff", "path")
 
 
 @dataclass(frozen=True)
@@ -110,7 +122,7 @@ class DrawnLineup:
         )
 
     def save(self, path: File) -> None:
-        Path(path).write_bytes(self.png)
+        save_image(self.png, path)
 
     def _repr_png_(self) -> bytes:
         return self.png

@@ -4,14 +4,13 @@ import base64
 import html
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from oddplot.errors import InputError
 from oddplot.lineups.base import secret_seed
 from oddplot.machine.picture import Picture
 from oddplot.machine.verdict import NULLS, judge_panels
-from oddplot.notebook.drawn import DrawnLineup
+from oddplot.notebook.drawn import DrawnLineup, save_image
 from oddplot.notebook.frames import File
 from oddplot.notebook.lineups import tell_of_dropped_rows
 from oddplot.notebook.recipe import DataArgument, NullsArgument, PlotArgument, Recipe
@@ -37,7 +36,7 @@ class Judgement:
         return self._picture.png()
 
     def save(self, path: File) -> None:
-        Path(path).write_bytes(self.png)
+        save_image(self.png, path)
 
     def __repr__(self) -> str:
         return self.sentence

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from oddplot.stats.lineup import EVERYONE
 from oddplot.stats.results import METHODS, DataPanelResult, LineupResult
 
+SIMULATED = "The observers were simulated, so these results say nothing about the data."
+
 
 def result_text(results: Sequence[LineupResult]) -> str:
     """Aligned columns, with notes below on what the verdicts rest on."""

@@ -28,6 +28,14 @@ def test_a_lineup_displays_itself_and_keeps_its_answer_until_asked(tmp_path):
     assert (tmp_path / "a.png").read_bytes() == shown.png
 
 
+def test_a_lineup_is_saved_in_the_format_that_its_file_is_named_for(tmp_path):
+    shown = oddplot.lineup(TABLES / "trees.csv", NULLS, PLOT)
+    shown.save(tmp_path / "a.PDF")
+    assert (tmp_path / "a.PDF").read_bytes().startswith(b"%PDF")
+    with pytest.raises(oddplot.InputError, match=r"cannot be saved as \.svg"):
+        shown.save(tmp_path / "a.svg")
+
+
 def test_a_notebook_draws_what_a_definition_file_does(tmp_path):
     (tmp_path / "trees.csv").write_bytes((TABLES / "trees.csv").read_bytes())
     entry = {"name": "trees", "dataset": "trees.csv", "nulls": NULLS, "plot": PLOT}

@@ -3,20 +3,17 @@ from pathlib import Path
 import click
 
 from oddplot.cli import options, progress
-lazy from oddplot.client.studies import connect
+lazy from oddplot.client.studies import Study
 
 
 @click.command()
-@click.argument("experiment_id")
+@options.study
 @click.argument("file", type=click.Path(path_type=Path))
-@options.url
-@options.key
-def add(experiment_id: str, file: Path, url: str, key: str) -> None:
+def add(study: Study, file: Path) -> None:
     """Add the lineups of FILE to a study that is running.
 
     FILE is as for `create`, but only its lineups are taken.
     """
-    before = connect(url, key).study(experiment_id)
-    after = before.add(file, progress.counting("Pictures"))
-    had, has = (study.experiment["progress"]["lineups"] for study in (before, after))
+    after = study.add(file, progress.counting("Pictures"))
+    had, has = (one.experiment["progress"]["lineups"] for one in (study, after))
     click.echo(f"Added {has - had:,}; the study has {has:,} lineups.")

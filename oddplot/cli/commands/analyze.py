@@ -18,7 +18,7 @@ lazy from oddplot.stats.models.base import flagged
 lazy from oddplot.stats.models.comparison import fitted
 lazy from oddplot.stats.models.summary import fit_models
 lazy from oddplot.stats.response_table import analyze_table
-lazy from oddplot.stats.result_text import result_text
+lazy from oddplot.stats.result_text import SIMULATED, result_text
 lazy from oddplot.stats.settings import AnalysisSettings
 lazy from oddplot.tables.responses import read_responses
 lazy from oddplot.tables.writers import write_csv
@@ -34,7 +34,7 @@ lazy from oddplot.tables.writers import write_csv
 )
 @click.argument("file", type=click.File("rb"))
 @shared.lineups
-@click.option("--format", "output", type=click.Choice(["table", "json", "csv"]), default="table")
+@shared.output("csv")
 @click.option(
     "--evaluations",
     type=click.IntRange(1),
@@ -88,7 +88,8 @@ def analyze(
     frame = read_responses(file.read(), options, lineups=lineups.read() if lineups else None)
     results = analyze_table(frame, settings, evaluations)
     rows = RowAccount.of(frame, results)
-    for note in [*frame.attrs["notes"], str(rows)]:
+    simulated = bool(flagged(frame, "simulated").any())
+    for note in [*frame.attrs["notes"], str(rows), *[SIMULATED] * simulated]:
         click.echo(note, err=True)
     document: dict[str, object] = {"lineups": results, "rows": rows}
     comparing = not request.is_default
@@ -106,7 +107,6 @@ def analyze(
             click.echo(f"Wrote {', '.join(paper.save(models, export))} to {export}.", err=True)
         if report:
             title = Path(getattr(file, "name", "Lineup study")).stem
-            simulated = bool(flagged(frame, "simulated").any())
             report.write_text(render(Report(title, results, models, simulated)), "utf-8")
 
     if output == "json":

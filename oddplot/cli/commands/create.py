@@ -16,7 +16,7 @@ _LABELS = {"study_url": "Study link", "preview_url": "Preview link", "id": "Expe
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--dry-run", is_flag=True, help="List every fault, with no server; store nothing.")
 @click.option("--again", is_flag=True, help="Make another study from files sent before.")
-@click.option("--format", "output", type=click.Choice(["table", "json"]), default="table")
+@options.output()
 @options.url
 @click.option("--key", envvar="ODDPLOT_API_KEY", show_envvar=True, help="Your API key.")
 def create(file: Path, dry_run: bool, again: bool, output: str, url: str, key: str | None) -> None:

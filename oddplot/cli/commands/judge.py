@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from oddplot.cli import options
 lazy from oddplot.cli import judging
 lazy from oddplot.cli.progress import counting
 lazy from oddplot.definition.experiment import notes_on_rows
@@ -15,7 +16,7 @@ REJECTED = 3
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--count", default=199, help="How many nulls to make for each lineup.")
-@click.option("--format", "output", type=click.Choice(["table", "json"]), default="table")
+@options.output()
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),

@@ -1,6 +1,5 @@
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import click
 
@@ -36,5 +35,5 @@ def simulate(study: str, url: str, key: str, **behaviour: Any) -> None:
         if Path(study).exists() or not study.isalnum():
             definition = upload_definition(client, Path(study), progress.counting("Pictures"))
         else:
-            definition = client.call("GET", f"/v1/experiments/{quote(study)}/definition")
+            definition = client.call("GET", f"/v1/experiments/{study}/definition")
         run_pilot(client, definition, Crowd(**behaviour), click.echo)

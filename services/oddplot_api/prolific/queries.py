@@ -90,6 +90,4 @@ def require_stopped(experiment: StoredExperiment) -> None:
     is_live = row and row.status in (*steering.RECRUITING, "PAUSED")
     # If Prolific will not answer, the researcher has been told so, and must stop it there.
     if row and is_live and not (experiment.state == row.phase == "closed" and row.error):
-        raise Conflict(
-            "still-recruiting", "The study has not stopped on Prolific. Close it first."
-        )
+        raise Conflict("still-recruiting", "The study has not stopped on Prolific. Close it first.")
