@@ -21,10 +21,15 @@ def plausible(
     rng: np.random.Generator,
 ) -> Floats:
     """One posterior draw, by importance resampling of a normal approximation."""
-    variances, axes = np.linalg.eigh(covariance)
     steps = rng.standard_normal((_CANDIDATES, len(estimate)))
     # Where the approximation is so poor that no candidate fits the data, the estimate wins.
     steps[0] = 0
-    candidates: Floats = estimate + (steps * np.sqrt(variances.clip(0))) @ axes.T
+    candidates: Floats = estimate + steps @ square_root(covariance)
     log_weights = np.array([log_posterior(c) for c in candidates]) + (steps**2).sum(axis=1) / 2
     return np.array(candidates[np.argmax(log_weights + rng.gumbel(size=_CANDIDATES))])
+
+
+def square_root(covariance: Floats) -> Floats:
+    """The symmetric one. With equal variances, any other would depend on rounding errors."""
+    variances, axes = np.linalg.eigh(covariance)
+    return np.asarray(axes * np.sqrt(variances.clip(0)) @ axes.T)

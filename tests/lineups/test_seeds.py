@@ -6,6 +6,7 @@ import pytest
 
 from oddplot.lineups.memory import TablesInMemory
 from oddplot.nulls.permute import Permute
+from oddplot.nulls.plausible import plausible
 from oddplot.plots.scatter import Scatter
 from tests.support.lineups import checked, drawn, table
 
@@ -46,15 +47,15 @@ PINNED = {
     "sigma": [38508, 38593, 38529, 38666],
     "boot": [38508, 38527, 38522, 38457],
     "perm": [38508, 38623, 38672, 38722],
-    "poisson": [38508, 38796, 39391, 38619],
-    "logistic": [305, 307, 319, 318],
+    "poisson": [38508, 39620, 38331, 38524],
+    "logistic": [305, 322, 351, 348],
     "weights": [38508, 38735, 38568, 38756],
     "spline": [38508, 38534, 38466, 38606],
-    "trials": [38508, 38705, 39232, 38584],
-    "negative binomial": [38508, 38248, 38044, 38710],
-    "gamma model": [38508, 38981, 39085, 39244],
+    "trials": [38508, 38854, 38776, 38545],
+    "negative binomial": [38508, 38837, 38548, 38213],
+    "gamma model": [38508, 38341, 38389, 38760],
     "lmer": [38508, 38560, 38593, 37363],
-    "arima": [38508, 37264, 37545, 37665],
+    "arima": [38508, 37276, 37510, 37692],
     "draws": [38508, 22664, 24152, 22415],
     "simulated": [-707.008896, -92.047717, 148.589762, -759.070426],
     "positions": [5, 4, 14, 7, 5],
@@ -113,3 +114,12 @@ def test_a_new_optional_field_changes_neither_the_image_nor_the_keys():
     later = now.spec.model_copy(update={"nulls": Later(**SHUFFLED)})
     assert later.draw(inputs, 1).png == now.spec.draw(inputs, 1).png
     assert later.nulls.identity() == now.spec.nulls.identity()
+
+
+def test_rounding_errors_such_as_another_processor_makes_change_no_draw():
+    def draw(error):
+        covariance = np.array([[1, error], [error, 1]])
+        return plausible(lambda at: -at @ at / 2, np.zeros(2), covariance, np.random.default_rng(1))
+
+    assert draw(1e-15) == pytest.approx(draw(-1e-15))
+    assert draw(0).any()

@@ -10,7 +10,7 @@ lazy from scipy import optimize
 
 from oddplot.nulls.glm.families import Family, ShapedFamily
 from oddplot.nulls.glm.links import Link
-from oddplot.nulls.plausible import plausible
+from oddplot.nulls.plausible import plausible, square_root
 from oddplot.panels import Floats
 
 _NEWTON_STEPS = 25
@@ -243,8 +243,7 @@ class Regression:
         kept = (_NEAR_CANDIDATES / max(candidates, 1)) ** (2 / max(terms, 1))
         if kept >= 1:
             return lambda mean, count: self.family.draw(mean, (count, rows), rng)
-        variances, axes = np.linalg.eigh(covariance * (1 - kept) / kept)
-        statistics = scores @ axes * np.sqrt(variances.clip(0))
+        statistics = scores @ square_root(covariance * (1 - kept) / kept)
         centre = observed @ statistics + rng.standard_normal(terms)
 
         def draw(mean: Floats, count: int) -> Floats:
