@@ -9842,6 +9842,35 @@ components:
           description: 'Adjusted for the other contrasts: those within levels, or those for all together.'
       description: Its numbers are null where the answers do not determine them; the model's notes say
         why.
+    Crowd:
+      title: Crowd
+      required:
+      - observers
+      - flagged
+      - repeating
+      - responses_each
+      type: object
+      properties:
+        observers:
+          title: Observers
+          type: integer
+        flagged:
+          title: Flagged
+          type: integer
+        repeating:
+          title: Repeating
+          type: integer
+          description: Those with the flag `repeated_lineup`.
+        responses_each:
+          title: Responses Each
+          maxItems: 2
+          minItems: 2
+          type: array
+          prefixItems:
+          - type: integer
+          - type: integer
+          description: The fewest and the most.
+      description: The observers together, whether or not they count.
     DetectionRate:
       title: DetectionRate
       required:
@@ -10011,6 +10040,7 @@ components:
       - confidence
       - reasons
       - observers
+      - crowd
       - exclusions
       type: object
       properties:
@@ -10079,6 +10109,8 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/ObserverQuality'
+        crowd:
+          $ref: '#/components/schemas/Crowd'
         exclusions:
           title: Exclusions
           type: array
@@ -10385,6 +10417,7 @@ components:
       - slope_se
       - slope_interval
       - slope_variance
+      - slope_quantiles
       - observers
       type: object
       properties:
@@ -10418,6 +10451,12 @@ components:
           title: Slope Variance
           type: number
           description: 'σ²: how much the slope varies between observers.'
+        slope_quantiles:
+          title: Slope Quantiles
+          type: array
+          items:
+            type: number
+          description: The slopes of up to 25 observers, evenly spaced from the least to the most skilled.
         observers:
           title: Observers
           type: array

@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,7 @@ from sqlalchemy import text
 
 from benchmarks.timing import timed
 from oddplot.client.http import Client
-from oddplot.stack.throwaway import Stack, throwaway_stack
+from oddplot.stack.throwaway import throwaway_stack
 from oddplot.stats.response_table import analyze_table
 from oddplot.store import jobs
 from oddplot.store.database import transaction
@@ -54,8 +55,10 @@ update_models(SimpleNamespace(experiment_id=sys.argv[1]))
 COPY = """
 from oddplot.store import database
 cursor = database.engine().raw_connection().cursor()
-cursor.copy_expert("copy (select * from analytics.responses) to stdout csv", sys.stdout.buffer)
+cursor.copy_expert(f"copy ({sys.argv[1]}) to stdout csv", sys.stdout.buffer)
 """
+# The export's rows, with 29 of its 50 columns.
+EXPORTED = "select * from described_responses order by lineup_id, response_id"
 GROUP_BY = text("""
     select design, count(*), count(distinct observer_id), count(distinct lineup_id),
         percentile_cont(0.5) within group (order by response_ms)
@@ -63,36 +66,41 @@ GROUP_BY = text("""
     join responses on lineup_id = l.id group by design
 """)
 
-# Copies of one drawn lineup, and simulated observers who each answered EACH of them.
+# Copies of the newest lineup, and simulated observers who each answered EACH of them.
 FILL = """
 set local session_replication_role = replica;
 insert into lineups (experiment_id, name, role, panels, fresh_nulls, data_key, factors, spec,
                      facts, render_batch, images_wanted)
 select experiment_id, n, role, panels, false, n, json_build_object('design', 'd' || n % 4), spec,
     facts, 1, 1
-from lineups, generate_series(2, :lineups) n order by n;
-insert into images select l.id, 0, l.id, '{1}', layout, '' from images, lineups l where l.id > 1;
+from lineups, generate_series(2, :lineups) n where id = :first order by n;
+insert into images select l.id, 0, l.id, '{1}', layout, '' from images, lineups l
+where lineup_id = :first and l.id > :first;
 insert into coverage (lineup_id, stratum_id, seen_as, wanted, drawn)
-select l.id, stratum_id, l.name, wanted, 1 from coverage, lineups l where l.id > 1;
+select l.id, stratum_id, l.name, wanted, 1 from coverage, lineups l
+where lineup_id = :first and l.id > :first;
 insert into observers (experiment_id, external_id, standing, outcome)
-select id, n, 'passed', 'completed' from experiments, generate_series(1, :lineups * :k / :each) n;
+select :id, n, 'passed', 'completed' from generate_series(1, :lineups * :k / :each) n;
 insert into trials (lineup_id, observer_id, slot, number)
-select 1 + (id * :each + n) % :lineups, id, n, n from observers, generate_series(1, :each) n;
+select :first + (id * :each + n) % :lineups, id, n, n from observers, generate_series(1, :each) n
+where experiment_id = :id;
 insert into responses (lineup_id, observer_id, choice, response_ms, reason)
 select lineup_id, observer_id, array[1 + floor(20 * random() ^ 4)], 60000 * random(), 'An outlier'
-from trials;
-update coverage set eligible = :k, held = :k, revision = revision + 1;
+from trials where lineup_id >= :first order by observer_id, slot;
+update coverage set eligible = :k, held = :k, received = :k, revision = revision + 1
+where lineup_id >= :first;
 analyze
 """
 
 Row = tuple[str, float, str]
+"""A task, its seconds, and the size of its process or its reply."""
 
 
 def in_a_process(task: str, script: str, *arguments: str) -> Row:
     command = [sys.executable, "-c", MEASURED + script, *arguments]
     start = time.perf_counter()
     run = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
-    return task, time.perf_counter() - start, f"{int(run.stderr.split()[-1]) / 1024:.0f}"
+    return task, time.perf_counter() - start, f"{int(run.stderr.split()[-1]) / 1024:,.0f} MB"
 
 
 def with_pandas_and_scipy(content: bytes) -> None:
@@ -133,39 +141,64 @@ def large_file() -> Iterator[Row]:
     }
     with tempfile.NamedTemporaryFile(suffix=".csv") as file:
         pd.DataFrame(table).to_csv(file.name, index=False)
-        yield in_a_process(f"`oddplot analyze`, {RESPONSES:,} responses", ANALYZE, file.name)
+        yield in_a_process(
+            f"baseline of the models: `oddplot analyze`, {RESPONSES:,} responses",
+            ANALYZE,
+            file.name,
+        )
 
 
-def large_experiment(stack: Stack, api: Client) -> Iterator[Row]:
-    os.environ["ODDPLOT_DATABASE_URL"] = stack.servers.database_url
-    os.environ["ODDPLOT_REDIS_URL"] = stack.servers.redis_url
+def filled(api: Client, lineups: int, k: int) -> dict[str, Any]:
+    """A new study with K responses to each of its lineups, which are yet to be analysed."""
     lineup = {
         "name": "1",
         "dataset": api.call("POST", "/v1/datasets", content=TREES.read_bytes())["id"],
         "nulls": {"type": "permute", "column": "Volume"},
         "plot": {"type": "scatter", "x": "Girth", "y": "Volume"},
     }
-    created = api.create(
-        {"lineups": [lineup], "evaluations_per_lineup": K + 10, "machine_observer": False}
+    study = api.create(
+        {"lineups": [lineup], "evaluations_per_lineup": k + 10, "machine_observer": False}
     )
-    experiment = created["id"]
-    api.wait_until_drawn(experiment)
-    path = f"/v1/experiments/{experiment}"
-
-    def wait_for_analysis() -> None:
-        while True:
-            with transaction() as db:
-                if not db.scalar(text("select count(*) from jobs where kind = 'analysis'")):
-                    return
-            time.sleep(0.02)
-
+    api.wait_until_drawn(study["id"])
     with transaction() as db:
-        db.execute(text(FILL), {"lineups": LINEUPS, "k": K, "each": EACH})
-        jobs.enqueue(db, experiment, "analysis")
+        first = db.scalar(text("select max(id) from lineups"))
+        sizes = {"lineups": lineups, "k": k, "each": EACH}
+        db.execute(text(FILL), {"id": study["id"], "first": first, **sizes})
+        jobs.enqueue(db, study["id"], "analysis")
+    return study
+
+
+def wait_for_analysis() -> None:
+    while True:
+        with transaction() as db:
+            if not db.scalar(text("select count(*) from jobs where kind = 'analysis'")):
+                return
+        time.sleep(0.02)
+
+
+def fetched(api: Client, task: str, address: str, times: int = 5) -> Row:
+    """The quickest of a few requests."""
+    replies = [api.get(address).raise_for_status() for _ in range(times)]
+    seconds = min(reply.elapsed.total_seconds() for reply in replies)
+    return task, seconds, f"{len(replies[0].content) / 1000:,.0f} kB"
+
+
+def pages(api: Client, experiment: str, size: str) -> Iterator[Row]:
+    path = f"/v1/experiments/{experiment}"
+    wait_for_analysis()
+    api.get(f"{path}/comparison?wait=60").raise_for_status()
+    yield fetched(api, f"{size}: the live report", f"{path}/report")
+    yield fetched(api, f"{size}: the study in the console", f"/studies/{experiment}")
+    yield fetched(api, f"{size}: the first page of responses", f"{path}/responses")
+
+
+def large_experiment(api: Client) -> Iterator[Row]:
+    study = filled(api, LINEUPS, K)
+    experiment, path = study["id"], f"/v1/experiments/{study['id']}"
     yield f"worker, {LINEUPS:,} lineups: all responses afresh", timed(wait_for_analysis), ""
 
     visit = api.call(
-        "POST", f"/v1/studies/{created['study_code']}/observers", json={"external_id": "x"}
+        "POST", f"/v1/studies/{study['study_code']}/observers", json={"external_id": "x"}
     )
     answer = {"choice": [2], "response_ms": 9000}
     bearer = {"Authorization": f"Bearer {visit['token']}"}
@@ -173,35 +206,31 @@ def large_experiment(stack: Stack, api: Client) -> Iterator[Row]:
     yield "worker: from one more response to current results", timed(wait_for_analysis), ""
 
     yield in_a_process("worker: the models", MODELS, experiment)
-
-    for listing in (
-        "report",
-        "results",
-        "responses",
-        "responses/groups?by=design",
-    ):
-        start = time.perf_counter()
-        api.get(f"{path}/{listing}").raise_for_status()
-        yield f"`GET {listing}`", time.perf_counter() - start, ""
-
+    yield from pages(api, experiment, f"{LINEUPS:,} lineups, {RESPONSES:,} responses")
+    yield fetched(api, "the last page of responses", f"{path}/responses?offset={RESPONSES - 100}")
+    yield fetched(api, "responses grouped by design", f"{path}/responses/groups?by=design", 1)
     with transaction() as db:
         yield "baseline: the bare `GROUP BY`", timed(lambda: db.execute(GROUP_BY)), ""
     yield in_a_process("export as CSV", EXPORT, experiment, "csv")
-    yield in_a_process("baseline: PostgreSQL's `COPY`", COPY)
+    yield in_a_process("baseline: PostgreSQL's `COPY` of those rows", COPY, EXPORTED)
 
 
 def rows(folder: str | None) -> Iterator[Row]:
     if folder:
         yield from li(Path(folder))
-    yield from large_file()
     with throwaway_stack() as stack, Client(stack.url, stack.key) as api:
-        yield from large_experiment(stack, api)
+        os.environ["ODDPLOT_DATABASE_URL"] = stack.servers.database_url
+        os.environ["ODDPLOT_REDIS_URL"] = stack.servers.redis_url
+        yield from pages(api, filled(api, 100, 10)["id"], "baseline, 100 lineups, 1,000 responses")
+        yield from large_experiment(api)
+        yield from pages(api, filled(api, 10_000, 10)["id"], "10,000 lineups, 100,000 responses")
+    yield from large_file()
 
 
 def main(folder: str | None = None) -> None:
-    print("| task | seconds | peak MB |\n|---|---|---|")
-    for task, seconds, megabytes in rows(folder):
-        print(f"| {task} | {seconds:.2f} | {megabytes} |", flush=True)
+    print("| task | seconds | size |\n|---|---|---|")
+    for task, seconds, size in rows(folder):
+        print(f"| {task} | {seconds:.3g} | {size} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -36,7 +36,8 @@ _FILL = """
     select lineup_id, observer_id, slot, slot from given;
     insert into responses (lineup_id, observer_id, choice, response_ms)
     select lineup_id, observer_id, array[1 + floor(random() * 20)], 8000 from given;
-    update coverage c set eligible = eligible + n, held = held + n, revision = revision + n
+    update coverage c
+    set eligible = eligible + n, held = held + n, received = received + n, revision = revision + n
     from (select lineup_id, count(*) n from given group by 1) g where g.lineup_id = c.lineup_id;
     select enqueue(%(id)s, 'analysis');
     drop table given;

@@ -14,9 +14,8 @@ from oddplot.errors import InputError
 from oddplot.lineups.base import Inputs, LineupSpec
 from oddplot.machine.power import CAUTION, Curve, chart, power_curves
 from oddplot.machine.verdict import Verdict, check_count, judge_panels
-from oddplot.report.terminal import aligned
 from oddplot.stats.lineup import Factors, Role
-from oddplot.stats.result_text import printable
+from oddplot.stats.result_text import aligned, printable
 
 CHART = "power.svg"
 

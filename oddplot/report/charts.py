@@ -1,6 +1,7 @@
 """Where things go in the report's charts. The templates turn these places into SVG."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,7 +15,6 @@ from oddplot.stats.models.curves import PowerCurve
 from oddplot.stats.models.skill import SkillModel
 
 MAX_COLUMNS = 25
-SKILL_CURVES = 25
 _FURTHEST = math.log(999)
 
 
@@ -91,9 +91,10 @@ class Histogram(NamedTuple):
     axis: Axis
 
 
-def histogram(values: Sequence[int], top: int = 0) -> Histogram:
-    """Of whole numbers from 0, on an axis that reaches `top` at least."""
-    frequencies = np.bincount(values, minlength=top + 1).tolist()
+def histogram(values: Iterable[int], top: int = 0) -> Histogram:
+    """Of whole numbers from 0, or a Counter of them, on an axis that reaches `top` at least."""
+    times = Counter(values)
+    frequencies = [times[value] for value in range(max(top, *times) + 1)]
     width = math.ceil(len(frequencies) / MAX_COLUMNS)
     counts = [sum(frequencies[at : at + width]) for at in range(0, len(frequencies), width)]
     ticks = [
@@ -118,6 +119,4 @@ def skill_curves(model: SkillModel, panels: int) -> SkillCurves:
     def curve(slope: float) -> list[tuple[float, float]]:
         return list(zip(effect, expit(logit(1 / panels) + slope * effect), strict=True))
 
-    slopes = [observer.slope for observer in model.observers]
-    shown = np.quantile(slopes, np.linspace(0, 1, SKILL_CURVES), method="nearest")
-    return SkillCurves(axis, curve(model.slope), [curve(slope) for slope in np.unique(shown)])
+    return SkillCurves(axis, curve(model.slope), list(map(curve, model.slope_quantiles)))

@@ -1,12 +1,14 @@
 """What a report is made from."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Self
 
 from oddplot.definition.study import Study
 from oddplot.layout import Layout
-from oddplot.report.window import Window
+from oddplot.report.overview import Gist, Overview
 from oddplot.stats.comparison_request import ComparisonRequest
 from oddplot.stats.lineup import Role
 from oddplot.stats.models.summary import Models
@@ -24,12 +26,12 @@ class Picture:
 
 @dataclass(frozen=True)
 class Recruitment:
-    completed: int = 0
-    at_work: int = 0
-    failed_practice: int = 0
-    too_late: int = 0
+    completed: int
+    at_work: int
+    failed_practice: int
+    too_late: int
     """The study filled or closed before their first evaluation."""
-    dropped_out_after: Sequence[int] = ()
+    dropped_out_after: Sequence[int]
     """For each observer who left, how many answers they had given."""
 
     @property
@@ -61,18 +63,30 @@ class Fieldwork:
     state: str
     as_of: datetime
     recruitment: Recruitment
-    shown: Mapping[str, Shown]
-    """By lineup name."""
-    trials_each: Sequence[int]
-    """The distinct numbers of lineups that observers were given, checks and practice included."""
+    shown: Counter[Shown]
+    """Of every role."""
+    overview_of_shown: Overview
+
+
+@dataclass(frozen=True)
+class Window:
+    """Which part of a large study's lineups the live report lists."""
+
+    find: str
+    found: int
+    part: int
+    parts: int
 
 
 @dataclass(frozen=True)
 class Report:
     title: str
     results: Sequence[LineupResult]
+    """Those that are listed."""
+    overview: Overview
+    """Of all lineups."""
     models: Models | None
-    """None until they are first fitted."""
+    """None until they are first fitted. With a `window`, they are abridged to it."""
     simulated: bool = False
     fieldwork: Fieldwork | None = None
     pictures: Mapping[str, Picture] = field(default_factory=dict)
@@ -85,3 +99,9 @@ class Report:
     study_page: str | None = None
     """The study's address in the console, if the report is served beside it."""
     reload_seconds: int | None = None
+
+    @classmethod
+    def of_file(
+        cls, title: str, results: Sequence[LineupResult], models: Models, simulated: bool = False
+    ) -> Self:
+        return cls(title, results, Overview(map(Gist.of, results)), models, simulated)

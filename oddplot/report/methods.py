@@ -6,12 +6,12 @@ from importlib.metadata import version
 
 from oddplot.definition.study import Study
 from oddplot.report.contents import Report
+from oddplot.report.overview import Overview
 from oddplot.report.wording import AMENDMENTS, counted, listed, number, span
-from oddplot.stats.lineup import EVERYONE, Role
+from oddplot.stats.lineup import EVALUATED_ROLES, EVERYONE, Role
 from oddplot.stats.models.comparison import Comparison
 from oddplot.stats.models.rates import RESAMPLES
 from oddplot.stats.models.summary import Models
-from oddplot.stats.results import LineupResult
 from oddplot.stats.settings import Method
 
 REFERENCES = {
@@ -50,8 +50,7 @@ _OTHER_ROLES: dict[Role, str] = {
 
 def methods(report: Report) -> tuple[str, list[str]]:
     """The paragraph, and its references."""
-    fieldwork = report.fieldwork
-    shown = [one for one in report.results if not fieldwork or one.name in fieldwork.shown]
+    shown = report.fieldwork.overview_of_shown if report.fieldwork else report.overview
     sentences = [*_lineups(report, shown), *_origins(report, shown), *_observers(report, shown)]
     sentences += _tests(shown)
     if report.models:
@@ -60,33 +59,36 @@ def methods(report: Report) -> tuple[str, list[str]]:
     return paragraph, [entry for key, entry in REFERENCES.items() if key in paragraph]
 
 
-def _lineups(report: Report, shown: Sequence[LineupResult]) -> Iterator[str]:
-    panels = f" of {span(result.panels for result in shown)} panels" if shown else ""
-    planned = f", out of {len(report.results):,} planned" * (len(shown) < len(report.results))
+def _lineups(report: Report, shown: Overview) -> Iterator[str]:
+    panels = f" of {span(gist.panels for gist in shown)} panels" if shown else ""
+    planned = f", out of {report.overview.total():,} planned" * (shown < report.overview)
     yield (
         "Under the lineup protocol (Buja et al. 2009), which hides a plot of the data among plots"
-        f" of null data, we showed {counted(len(shown), 'lineup')}{panels}{planned}."
+        f" of null data, we showed {counted(shown.total(), 'lineup')}{panels}{planned}."
     )
-    if rorschach := sum(result.role == "rorschach" for result in shown):
+    if rorschach := shown.by("role")["rorschach"]:
         yield f"Of those shown, {rorschach:,} held null plots only."
-    roles = Counter(one.role for one in report.fieldwork.shown.values()) if report.fieldwork else {}
+    roles = Counter[Role]()
+    for one, lineups in report.fieldwork.shown.items() if report.fieldwork else ():
+        roles[one.role] += lineups
     if others := [counted(roles[r], noun) for r, noun in _OTHER_ROLES.items() if r in roles]:
         yield f"We also showed {listed(others)}."
 
 
-def _origins(report: Report, shown: Sequence[LineupResult]) -> Iterator[str]:
+def _origins(report: Report, shown: Overview) -> Iterator[str]:
     """Where the data, the nulls and the plots came from."""
-    made = [report.fieldwork.shown[result.name] for result in shown] if report.fieldwork else []
+    every = report.fieldwork.shown if report.fieldwork else {}
+    made = {one: lineups for one, lineups in every.items() if one.role in EVALUATED_ROLES}
     models = [one.simulated_from for one in made if one.simulated_from]
     # A file does not name the model, but only of simulated data is the truth known.
-    if simulated := len(models) or sum(one.facts.null_true is not None for one in shown):
+    if simulated := sum(made[one] for one in made if one.simulated_from) or shown.sum("simulated"):
         source = f" from {_ours(models, 'model')}" if models else ""
         yield f"The data of {counted(simulated, 'lineup')} were simulated{source}."
     if nulls := [one.null_type for one in made if one.null_type]:
         yield f"Null data came from {_ours(nulls, 'method')}."
     if plots := {one.plot_type for one in made if one.plot_type}:
         yield f"The panels were {listed(sorted(plots))} plots."
-    if approximate := sum(result.approximate_nulls for result in shown):
+    if approximate := shown.sum("approximate_nulls"):
         yield (
             f"In {counted(approximate, 'lineup')} the nulls were only approximately exchangeable"
             " with the data."
@@ -98,19 +100,18 @@ def _ours(names: Sequence[str], noun: str) -> str:
     return f"oddplot's {listed(distinct)} {noun}{'s' * (len(distinct) > 1)}"
 
 
-def _observers(report: Report, shown: Sequence[LineupResult]) -> Iterator[str]:
+def _observers(report: Report, shown: Overview) -> Iterator[str]:
     if report.simulated:
         yield "The observers were simulated; no person took part."
     if report.fieldwork:
-        yield from _procedure(report.fieldwork.study, report.fieldwork.trials_each)
+        yield from _procedure(report.fieldwork.study, report.models)
     if report.models and shown:
         received, left = report.models.exclusions[0], report.models.exclusions[-1]
-        each = span(result.evaluations for result in shown)
-        repeating = any("repeated_lineup" in person.flags for person in report.models.observers)
+        each = span(gist.evaluations for gist in shown)
         dropped = any(step.rule == "repeat" and step.removed for step in report.models.exclusions)
         which = (
             "each of an observer's answers"
-            if repeating and not dropped
+            if report.models.crowd.repeating and not dropped
             else "only an observer's first answer"
         )
         yield (
@@ -118,15 +119,15 @@ def _observers(report: Report, shown: Sequence[LineupResult]) -> Iterator[str]:
             f" {counted(received.observers_left, 'observer')}, and analysed {left.responses_left:,}"
             f" from {left.observers_left:,} ({each} per lineup); {which} to a lineup counted."
         )
-    if any(not result.panel_picks for result in shown):
+    if shown.having("picks_unknown"):
         yield "Only right or wrong was recorded, so a rank is the worst that the answers allow."
 
 
-def _procedure(study: Study, trials_each: Sequence[int]) -> Iterator[str]:
-    if trials_each:
-        trials, picks = span(trials_each), span([study.picks.min, study.picks.max])
+def _procedure(study: Study, models: Models | None) -> Iterator[str]:
+    if models and models.crowd.observers:
+        trials, picks = span(models.crowd.responses_each), span([study.picks.min, study.picks.max])
         yield (
-            f"Each observer was given {trials} lineup{'s' * (trials != '1')} to judge in all"
+            f"Each observer judged {trials} lineup{'s' * (trials != '1')} in all"
             f"{'' if study.repeat_data else ', none with the same data'}, was asked"
             f" “{study.question}”, and picked {picks} panel{'s' * (picks != '1')}."
         )
@@ -159,26 +160,26 @@ def _procedure(study: Study, trials_each: Sequence[int]) -> Iterator[str]:
         yield f"For each lineup we aimed for {k}."
 
 
-def _tests(results: Sequence[LineupResult]) -> Iterator[str]:
-    tested = [result for result in results if result.p_value is not None]
-    if any(not picks.is_integer() for result in tested for picks in result.panel_picks):
+def _tests(shown: Overview) -> Iterator[str]:
+    tested = shown.having("method")
+    if tested.having("split_picks"):
         yield "An answer with s picks gave each 1/s, and one with none was shared among all panels."
-    used = Counter(result.method for result in tested)
+    used = tested.by("method")
     for method, count in used.items():
-        judged = [result for result in tested if result.method == method]
-        subject = "Each lineup was" if count == len(results) else f"For {count:,}, the lineup was"
-        levels = span(result.level for result in judged)
+        subject = "Each lineup was" if count == shown.total() else f"For {count:,}, the lineup was"
+        levels = span(gist.level for gist in tested if gist.method == method)
         yield f"{subject} tested at level {levels} by {_VERDICTS[method]}."
-    if modelled := [result for result in tested if result.method in ("guarded", "beta_binomial")]:
-        sources = sorted({_ALPHA_SOURCES[result.alpha_source or "default"] for result in modelled})
-        alphas = span((result.alpha or 0 for result in modelled), 2)
+    if modelled := [gist for gist in tested if gist.method in ("guarded", "beta_binomial")]:
+        sources = sorted({_ALPHA_SOURCES[gist.alpha_source] for gist in modelled})
+        alphas = span((gist.alpha for gist in modelled), 2)
         yield f"The beta-binomial's α ({alphas}) was {listed(sources, 'or')}."
     if tested and set(used) != {"majumder"}:
         yield "We also give the binomial p-value (Majumder et al. 2013)."
-    if sum(result.adjusted is not None for result in tested) > 1:
+    if tested.sum("adjusted") > 1:
         yield "The Holm and Benjamini–Hochberg values cover all tests, and are model-based."
-    for cause, count in Counter(cause for result in results for cause in result.amended).items():
-        yield f"For {counted(count, 'lineup')}, {AMENDMENTS[cause]}."
+    for cause, words in AMENDMENTS.items():
+        if count := sum(lineups for gist, lineups in shown.items() if cause in gist.amended):
+            yield f"For {counted(count, 'lineup')}, {words}."
 
 
 def _comparison(model: Comparison) -> Iterator[str]:

@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-from collections import Counter
 from functools import cache
 from importlib.resources import files
 from urllib.parse import parse_qsl, urlencode
@@ -14,16 +13,14 @@ from oddplot.report import charts, findings, overlay, wording
 from oddplot.report.contents import Report
 from oddplot.report.methods import methods
 from oddplot.stats.models.conduct import Mention
-from oddplot.stats.models.screening import ObserverQuality, Rule
+from oddplot.stats.models.screening import Rule
 from oddplot.stats.result_text import data_panel_text
 
-MAX_OBSERVERS_LISTED, MAX_OBSERVERS_LIVE = 2000, 200
+MAX_OBSERVERS_LISTED = 2000
 
 
 def render(report: Report) -> str:
     results, models = report.results, report.models
-    listed = report.window.results if report.window else results
-    observers = sorted(models.observers if models else [], key=_most_flags_first)
     query = urlencode(report.request.model_dump(exclude_defaults=True), doseq=True)
     skills = models.skill.observers if models and models.skill.status == "fitted" else []
     return (
@@ -32,8 +29,7 @@ def render(report: Report) -> str:
         .render(
             report=report,
             results=results,
-            listed=listed,
-            names={result.name for result in listed},
+            overview=report.overview,
             models=models,
             fieldwork=report.fieldwork,
             factors=[
@@ -43,25 +39,22 @@ def render(report: Report) -> str:
             ],
             query=query,
             asked=parse_qsl(query),
-            outcomes=Counter(map(wording.outcome, results)),
+            outcomes=report.overview.by("outcome"),
             methods=methods(report),
             p_value_columns=[
                 method
                 for method in wording.METHOD_NAMES
                 if any(result.p_values[method] is not None for result in results)
             ],
-            blank_sizes={r.panels for r in listed if not overlay.fits(report.pictures.get(r.name))},
-            observers=observers[: MAX_OBSERVERS_LIVE if report.window else MAX_OBSERVERS_LISTED],
+            blank_sizes={
+                r.panels for r in results if not overlay.fits(report.pictures.get(r.name))
+            },
+            observers=models.most_flagged(MAX_OBSERVERS_LISTED) if models else [],
             skills={skill.observer: skill for skill in skills},
             declared_rules=_declared_rules(report),
             confidence=_confidence_in_order(report),
         )
     )
-
-
-def _most_flags_first(observer: ObserverQuality) -> tuple[int, int]:
-    """Then shorter names first, so that o2 comes before o10."""
-    return -len(observer.flags), len(observer.observer)
 
 
 def _declared_rules(report: Report) -> list[Rule]:

@@ -10,7 +10,7 @@ from oddplot.stats.models.comparison import Comparison
 from oddplot.stats.models.contrasts import OutcomeModel
 from oddplot.stats.models.rates import DetectionRate
 from oddplot.stats.models.summary import Models
-from oddplot.stats.result_text import printable
+from oddplot.stats.result_text import aligned, printable
 
 
 def models_text(models: Models, by: Sequence[str] = ()) -> str:
@@ -126,12 +126,4 @@ def _skill(models: Models) -> str:
     return (
         f"Skill: slope {number(skill.slope)} (standard error {number(skill.slope_se, 2)}),"
         f" with variance {number(skill.slope_variance, 2)} between observers."
-    )
-
-
-def aligned(*rows: Sequence[str]) -> str:
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return "\n".join(
-        printable("  ".join([label.ljust(first), *map(str.rjust, cells, widths, strict=True)]))
-        for label, *cells in rows
     )

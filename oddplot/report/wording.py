@@ -101,11 +101,6 @@ def span(values: Iterable[float], digits: int = 3) -> str:
     return low if low == high else f"{low} to {high}"
 
 
-def floors_above_level(results: Iterable[LineupResult]) -> list[float]:
-    """The least possible p of each lineup that could not be significant."""
-    return [r.least_p_value for r in results if r.least_p_value and r.least_p_value > r.level]
-
-
 def outcome(result: LineupResult) -> Outcome:
     if not result.final:
         return "collecting"

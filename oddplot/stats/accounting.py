@@ -65,16 +65,19 @@ def statuses(frame: pd.DataFrame, results: Sequence[LineupResult]) -> pd.Series:
     """`counted`, or why not. A file need state no status, and options may lower its K."""
     # Several answers may come from one row of the file.
     rows, frame = frame.index, frame.reset_index(drop=True)
-    stated = frame.reindex(columns=["status", "role"])
-    in_turn = counted_responses(frame)["lineup"]
-    places = in_turn.map({result.name: result.evaluations for result in results}).astype(float)
+    evaluations = {result.name: result.evaluations for result in results}
+    in_turn = counted_responses(frame, "lineup")["lineup"]
+    places = in_turn.map(evaluations).astype(float)
     counted = in_turn.index[in_turn.groupby(in_turn).cumcount() < places]
+
+    others = frame.filter(["lineup", "status", "role"]).drop(counted)
+    stated = others.reindex(columns=["status", "role"])
     causes = [
-        (frame.index.isin(counted), "counted"),
         (stated["status"].isin({*columns.STATUSES} - {"counted"}), stated["status"]),
-        (~frame["lineup"].isin([result.name for result in results]), stated["role"]),
-        (repeated(frame), "repeat"),
+        (~others["lineup"].isin(evaluations), stated["role"]),
+        (repeated(frame)[others.index], "repeat"),
     ]
-    conditions, statuses = zip(*causes, strict=True)
-    chosen = np.select(conditions, [np.asarray(status, object) for status in statuses], "surplus")
-    return pd.Series(chosen, rows, dtype="str")
+    conditions, words = zip(*causes, strict=True)
+    status = np.full(len(frame), "counted", object)
+    status[others.index] = np.select(conditions, [np.asarray(w, object) for w in words], "surplus")
+    return pd.Series(status, rows, dtype="category")

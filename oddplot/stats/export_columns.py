@@ -1,26 +1,39 @@
 """Lineups and results as the columns of a tidy table."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import pyarrow as pa
+from pydantic import BaseModel
 
 from oddplot.panel_numbers import NAMED_TARGETS, named_text
 from oddplot.stats import columns
-from oddplot.stats.lineup import Factors, Facts
+from oddplot.stats.lineup import Factors, Facts, LineupInfo
 from oddplot.stats.results import METHODS, LineupResult
 from oddplot.tables.names import plain_name
 
 TEXT, INTEGER, NUMBER, BOOLEAN = pa.string(), pa.int64(), pa.float64(), pa.bool_()
 
 
+def factor_types(factors: Iterable[Factors]) -> dict[str, pa.DataType]:
+    """Each factor of these lineups: booleans or numbers if all its levels are, otherwise text."""
+    levels = defaultdict(list)
+    for lineup in factors:
+        for name, level in lineup.items():
+            levels[name].append(level)
+    return {name: _level_type(own) for name, own in levels.items()}
+
+
 def describing_columns(
-    factors: Sequence[Factors], facts: Sequence[Facts], taken: Collection[str]
+    lineups: Sequence[LineupInfo | LineupResult],
+    factors: Mapping[str, pa.DataType],
+    taken: Collection[str],
 ) -> dict[str, pa.Array]:
-    """A column for each factor and fact of these lineups, named so that none clashes."""
+    """A column for each factor and fact, named so that none clashes."""
     described: dict[str, pa.Array] = {}
     used = set(taken)
-    for factor in dict.fromkeys(name for lineup in factors for name in lineup):
+    for factor, kind in factors.items():
         name = factor
         # Only a factor called exactly `design` groups lineups for α, but readers ignore case.
         if plain_name(name).startswith(columns.PREFIXES) or plain_name(name) == "design" != name:
@@ -28,10 +41,13 @@ def describing_columns(
         while plain_name(name) in used:
             name = columns.FACTOR + name
         used.add(plain_name(name))
-        described[name] = _levels([lineup.get(factor) for lineup in factors])
-    for fact, schema in Facts.model_json_schema()["properties"].items():
+        levels = [lineup.factors.get(factor) for lineup in lineups]
+        if kind == TEXT:
+            levels = [None if level is None else columns.factor_text(level) for level in levels]
+        described[name] = pa.array(levels, kind)
+    for fact, kind in _FACTS.items():
         name = columns.FACT + fact if fact in used else fact
-        described[name] = pa.array([getattr(known, fact) for known in facts], arrow_type(schema))
+        described[name] = pa.array([getattr(lineup.facts, fact) for lineup in lineups], kind)
     return described
 
 
@@ -66,36 +82,29 @@ def result_table(results: Sequence[LineupResult]) -> pa.Table:
     table |= joined("data_panel_ranks", [[d.rank for d in r.by_data_panel] for r in results])
     for name, kind in _REACH.items():
         table |= field(name, kind)
-    table |= target_column([result.targets for result in results])
-    taken = [*table, "simulated"]
-    table |= describing_columns([r.factors for r in results], [r.facts for r in results], taken)
-    return pa.table(table)
+    if any(result.targets for result in results):
+        table[NAMED_TARGETS] = pa.array([named_text(r.targets) for r in results], TEXT)
+    factors = factor_types(result.factors for result in results)
+    return pa.table(table | describing_columns(results, factors, [*table, "simulated"]))
 
 
-def target_column(targets: Sequence[Mapping[str, int]]) -> dict[str, pa.Array]:
-    """The column of these lineups' named data panels, if any has them."""
-    return {NAMED_TARGETS: pa.array(map(named_text, targets), TEXT)} if any(targets) else {}
-
-
-def arrow_type(schema: dict[str, Any]) -> pa.DataType:
-    """The type of a model's optional field, from its JSON schema."""
+def field_types(model: type[BaseModel]) -> dict[str, pa.DataType]:
+    """Of a model whose fields are all optional."""
     kinds = {"string": TEXT, "integer": INTEGER, "number": NUMBER, "boolean": BOOLEAN}
-    return kinds[schema["anyOf"][0]["type"]]
+    fields = model.model_json_schema()["properties"]
+    return {name: kinds[schema["anyOf"][0]["type"]] for name, schema in fields.items()}
 
 
-def _levels(values: Sequence[Any]) -> pa.Array:
-    """Booleans or numbers if all are; otherwise text."""
-    given = [value for value in values if value is not None]
-    kinds = set(map(type, given))
-    if kinds == {bool} or (kinds <= {int, float} and all(_fits(value) for value in given)):
-        return pa.array(values)
-    return pa.array([v if v is None else columns.factor_text(v) for v in values], TEXT)
+def _level_type(levels: Sequence[Any]) -> pa.DataType:
+    kinds = set(map(type, levels))
+    if kinds == {bool}:
+        return BOOLEAN
+    if kinds <= {int, float} and all(abs(n) <= 2**53 for n in levels if isinstance(n, int)):
+        return NUMBER if float in kinds else INTEGER
+    return TEXT
 
 
-def _fits(number: float) -> bool:
-    return isinstance(number, float) or abs(number) <= 2**53
-
-
+_FACTS = field_types(Facts)
 _VERDICT = {
     "alpha": NUMBER,
     "alpha_source": TEXT,

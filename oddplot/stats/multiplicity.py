@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-lazy from scipy import stats
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -14,4 +13,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def benjamini_hochberg(p_values: Sequence[float]) -> list[float]:
-    return list(stats.false_discovery_control(p_values).tolist()) if p_values else []
+    """The i-th smallest of n becomes the least n·p_j/j for j ≥ i (1995)."""
+    order = np.argsort(p_values)[::-1]
+    scaled = np.take(p_values, order) * (len(order) / np.arange(len(order), 0, -1))
+    return list(np.minimum.accumulate(scaled)[order.argsort()].tolist())

@@ -6,6 +6,7 @@ from collections.abc import Collection, Hashable, Mapping
 from functools import cache
 from typing import Any, get_args
 
+import numpy as np
 import pandas as pd
 
 from oddplot.errors import InputError, within
@@ -47,11 +48,12 @@ def table_answers(
 ) -> list[tuple[LineupInfo, list[Answer]]]:
     """Each evaluated lineup, with the answers that may count."""
     lineups = table_lineups(frame, evaluations, fresh_nulls=fresh_nulls)
-    counted = counted_responses(frame)
-    answers: defaultdict[str, list[Answer]] = defaultdict(list)
-    names, *picks = (counted[name].tolist() for name in ("lineup", "choice", "data_panel"))
-    for name, answer in zip(names, map(cache(Answer), *picks, strict=True), strict=True):
-        answers[name].append(answer)
+    counted = counted_responses(frame, "lineup", "choice", "data_panel")
+    picks = counted["choice"].tolist(), counted["data_panel"].tolist()
+    given = np.fromiter(map(cache(Answer), *picks, strict=True), object, len(counted))
+    answers: defaultdict[Hashable, list[Answer]] = defaultdict(list)
+    for name, rows in counted.groupby("lineup").indices.items():
+        answers[name] = given[rows].tolist()
     for lineup in lineups:
         if lineup.fresh_nulls and any(len(p) != 1 for a in set(answers[lineup.name]) for p in a):
             raise InputError(
@@ -62,14 +64,15 @@ def table_answers(
     return [(lineup, answers[lineup.name]) for lineup in lineups]
 
 
-def counted_responses(frame: pd.DataFrame) -> pd.DataFrame:
-    """Each observer's first answer to a lineup, if its status lets it count, in counting order."""
-    counts = ~repeated(frame)
+def counted_responses(frame: pd.DataFrame, *wanted: str) -> pd.DataFrame:
+    """These columns of each observer's first answer to a lineup, if it may count, in turn."""
+    counts, answers = ~repeated(frame).to_numpy(), frame[list(wanted)]
     if not _uses(frame, "status", columns.STATUSES):
-        return frame[counts]
-    counted = frame[counts & (frame["status"] == "counted")]
-    in_turn = "turn" in frame and pd.api.types.is_numeric_dtype(frame["turn"])
-    return counted.sort_values("turn", kind="stable") if in_turn else counted
+        return answers[counts]
+    rows = np.flatnonzero(counts & (frame["status"] == "counted"))
+    if "turn" in frame and pd.api.types.is_numeric_dtype(frame["turn"]):
+        rows = rows[frame["turn"].to_numpy(float, na_value=np.nan)[rows].argsort(kind="stable")]
+    return answers.iloc[rows]
 
 
 def table_settings(frame: pd.DataFrame, given: AnalysisSettings | None = None) -> AnalysisSettings:

@@ -14,24 +14,29 @@ def result_text(results: Sequence[LineupResult]) -> str:
     if not results:
         return "There are no responses to test or Rorschach lineups."
     methods = [m for m in METHODS if any(r.p_values[m] is not None for r in results)]
-    rows = [["lineup", "panels", "evaluations", "picks", *methods, "verdict"]]
+    rows = [["lineup", "panels", "evaluations", "picks", *methods]]
     rows += [
         [
-            printable(result.name),
+            result.name,
             str(result.panels),
             str(result.evaluations),
             f"{round(result.picks, 2):g}" if _has_data(result) else "-",
             *("-" if (p := result.p_values[m]) is None else f"{p:.3g}" for m in methods),
-            _verdict(result),
         ]
         for result in results
     ]
-    first, *widths, _ = (max(map(len, column)) for column in zip(*rows, strict=True))
-    lines = [
-        "  ".join([name.ljust(first), *map(str.rjust, numbers, widths, strict=True), verdict])
-        for name, *numbers, verdict in rows
-    ]
+    verdicts = ["verdict", *map(_verdict, results)]
+    lines = map("  ".join, zip(aligned(*rows).split("\n"), verdicts, strict=True))
     return "\n".join([*lines, "", *_explanations(results), *_notes(results)])
+
+
+def aligned(*rows: Sequence[str]) -> str:
+    """Labels to the left, and the other columns to the right."""
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return "\n".join(
+        printable("  ".join([label.ljust(first), *map(str.rjust, cells, widths, strict=True)]))
+        for label, *cells in rows
+    )
 
 
 def printable(text: str) -> str:

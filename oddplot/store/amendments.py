@@ -9,7 +9,7 @@ from oddplot.store.schema.observers import observers
 
 _COUNTED_IN = text("""
     select lineup_id from trials t where observer_id = :observer and exists (
-        select from ranked_responses r
+        select from described_responses r
         where (r.lineup_id, r.observer_id, r.status) = (t.lineup_id, t.observer_id, 'counted')
         offset 0
     )

@@ -14,7 +14,7 @@ _ANALYSE_AGAIN = text("""
     select enqueue(id, 'analysis') from experiments
     where id in (
         select experiment_id from lineups l join results r on r.lineup_id = l.id
-        where r.version < :version
+        where r.version < :version or r.gist is null
     )
 """).bindparams(version=DOCUMENT_VERSION)
 

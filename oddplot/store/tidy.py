@@ -1,6 +1,6 @@
 """A query with named columns, whose rows come as Arrow batches."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,7 +9,8 @@ from typing import Any
 import pyarrow as pa
 import sqlalchemy as sa
 from adbc_driver_postgresql import StatementOptions, dbapi
-from sqlalchemy.dialects.postgresql import ARRAY
+from pydantic_core import to_json
+from sqlalchemy.dialects.postgresql import JSONB
 
 BATCH_BYTES = 2**21
 
@@ -31,6 +32,17 @@ SQL_TYPES: dict[pa.DataType, sa.types.TypeEngine[Any]] = {
 }
 
 
+class Lookup(sa.Cast[Any]):
+    """A column whose values Python holds: for each row, the one of `cells` at `place`, from 0."""
+
+    inherit_cache = True
+
+    def __init__(self, cells: pa.Array, place: Column) -> None:
+        listed = sa.literal(to_json(cells.to_pylist()).decode()).cast(JSONB)
+        super().__init__(listed.op("->>")(place.self_group()), SQL_TYPES[cells.type])
+        self.cells, self.place = cells, place
+
+
 @dataclass(frozen=True)
 class Tidy:
     db: sa.Connection
@@ -38,12 +50,13 @@ class Tidy:
     """The rows and their order."""
     columns: Mapping[str, Column]
     """Names are users' text, so they stay here and never reach SQL."""
-    count: sa.Select[int] | None = None
-    """A quicker way to the number of rows than through `source`."""
 
     @property
     def query(self) -> sa.Select[*tuple[Any, ...]]:
-        numbered = (column.label(f"c{n}") for n, column in enumerate(self.columns.values()))
+        return self._selecting(self.columns.values())
+
+    def _selecting(self, columns: Iterable[Column]) -> sa.Select[*tuple[Any, ...]]:
+        numbered = (column.label(f"c{n}") for n, column in enumerate(columns))
         return self.source.with_only_columns(*numbered, maintain_column_froms=True)
 
     @contextmanager
@@ -54,9 +67,20 @@ class Tidy:
         on. It needs a connection of its own, which borrows the snapshot of ours.
         """
         moment = self.db.scalar(sa.select(sa.func.pg_export_snapshot()))
-        compiled = self.query.compile(self.db)
+        # Of lookups, which may be most of the columns, PostgreSQL need send only the place.
+        sent = dict.fromkeys(c.place if isinstance(c, Lookup) else c for c in self.columns.values())
+        compiled = self._selecting(sent).compile(self.db)
         statement = self.db.connection.cursor().mogrify(str(compiled), compiled.params)
         schema = pa.schema({k: _ARROW_TYPES[c.type.python_type] for k, c in self.columns.items()})
+
+        def whole(batch: pa.RecordBatch) -> pa.RecordBatch:
+            of = dict(zip(sent, batch.columns, strict=True))
+            cells = [
+                column.cells.take(of[column.place]) if isinstance(column, Lookup) else of[column]
+                for column in self.columns.values()
+            ]
+            return pa.record_batch(cells, schema.names).cast(schema)
+
         address = self.db.engine.url.set(drivername="postgresql").render_as_string(False)
         with _cursor(address) as cursor:
             # A change to a table waits for our connection, and this one would wait behind it for
@@ -69,8 +93,7 @@ class Tidy:
                 **{StatementOptions.BATCH_SIZE_HINT_BYTES.value: str(BATCH_BYTES)}
             )
             batches = cursor.execute(statement.decode()).fetch_record_batch()
-            named = (batch.rename_columns(schema.names).cast(schema) for batch in batches)
-            yield pa.RecordBatchReader.from_batches(schema, named)
+            yield pa.RecordBatchReader.from_batches(schema, map(whole, batches))
 
 
 @contextmanager
@@ -85,16 +108,3 @@ def _cursor(address: str) -> Iterator[dbapi.Cursor]:
         if passing or isinstance(error, dbapi.OperationalError):
             raise ConnectionError(str(error)) from error
         raise
-
-
-def from_arrow(table: pa.Table) -> tuple[sa.FromClause, dict[str, Column]]:
-    """A small table as part of a query, and its columns. It also has `position`, from 1."""
-    kinds = [SQL_TYPES[kind] for kind in table.schema.types]
-    arrays = [
-        sa.literal(cells.to_pylist(), ARRAY(kind))
-        for cells, kind in zip(table.columns, kinds, strict=True)
-    ]
-    numbered = [sa.column(f"a{n}", kind) for n, kind in enumerate(kinds)]
-    rows = sa.func.unnest(*arrays).table_valued(*numbered, with_ordinality="position")
-    rows = rows.render_derived()
-    return rows, {name: rows.c[n] for n, name in enumerate(table.column_names)}

@@ -67,6 +67,8 @@ def _csv_values(cells: pa.Array) -> pa.Array:
     if pa.types.is_boolean(cells.type):
         # R reads Arrow's own `true` as text.
         return pc.if_else(cells, "TRUE", "FALSE")
+    if pa.types.is_timestamp(cells.type):
+        return _utc_text(cells)
     if not pa.types.is_string(cells.type):
         return cells
     risky = pc.match_substring_regex(cells.unique(), f"^{FORMULA_START}")
@@ -75,11 +77,16 @@ def _csv_values(cells: pa.Array) -> pa.Array:
 
 def _json_values(cells: pa.Array) -> pa.Array:
     if pa.types.is_timestamp(cells.type):
-        text = cells.cast(pa.timestamp("us")).cast(pa.string())
-        return pc.binary_join_element_wise('"', pc.replace_substring(text, " ", "T"), 'Z"', "")
+        text = pc.replace_substring(_utc_text(cells), " ", "T")
+        return pc.binary_join_element_wise('"', text, '"', "")
     if pa.types.is_string(cells.type):
         return _each_text(cells, json.dumps)
     return cells.cast(pa.string())
+
+
+def _utc_text(times: pa.Array) -> pa.Array:
+    """Arrow takes ten times as long to write a time that has a zone."""
+    return pc.binary_join_element_wise(times.cast(pa.timestamp("us")).cast(pa.string()), "Z", "")
 
 
 def _each_text(cells: pa.Array, change: Callable[[str], str]) -> pa.Array:

@@ -26,14 +26,15 @@ def fetch_page[Model: BaseModel](
     query: Select[*tuple[Any, ...]],
     paging: Paging,
     item: Callable[..., Model],
-    count: Select[int] | None = None,
+    skipped: int = 0,
+    total: int | None = None,
 ) -> Page[Model]:
-    rows = db.execute(query.limit(paging.limit).offset(paging.offset)).mappings().all()
-    total = end = paging.offset + len(rows)
-    # Counting runs the query again, which a last page makes needless.
-    if not 0 < len(rows) < paging.limit:
-        if count is None:
-            count = select(func.count()).select_from(query.order_by(None).subquery())
-        total = db.execute(count).scalar_one()
+    """A caller who knows the `total` may give a query that has `skipped` the first rows."""
+    rows = db.execute(query.limit(paging.limit).offset(paging.offset - skipped)).mappings().all()
+    end = paging.offset + len(rows)
+    if total is None:
+        # Counting runs the query again, which a last page makes needless.
+        count = select(func.count()).select_from(query.order_by(None).subquery())
+        total = end if 0 < len(rows) < paging.limit else db.execute(count).scalar_one()
     items = [item(**row) for row in rows]
     return Page(items=items, total=total, next_offset=end if end < total else None)

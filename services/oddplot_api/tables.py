@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import sqlalchemy as sa
 from flask import Response
@@ -61,14 +61,28 @@ class GroupQuery(RowQuery):
     """The columns to group by. With none, all rows are one group."""
 
 
+class Stretch(NamedTuple):
+    """Consecutive rows of a table."""
+
+    rows: Tidy
+    skipped: int = 0
+    """How many of the table's rows come before them."""
+    total: int | None = None
+    """How many the table has, unless these are all."""
+
+
 def offer_table(
     api: APIBlueprint,
     name: str,
     listing: str,
     rows_of: Callable[[StoredExperiment], Tidy],
     measures: Callable[[Columns], Columns],
+    around: Callable[[StoredExperiment, Paging], Stretch] | None = None,
 ) -> None:
-    """Add the table's routes. `measures` are what is counted in each group."""
+    """Add the table's routes.
+
+    `measures` are what is counted in each group, and `around` finds the rows that hold a page.
+    """
 
     def route(suffix: str, operation: str, summary: str, responses: Any = None) -> Any:
         return api.get(
@@ -81,12 +95,14 @@ def offer_table(
 
     def list_rows(path: IdPath, query: RowQuery) -> Response:
         with opened(path) as experiment:
-            return _page(filtered(rows_of(experiment), query.where), query)
+            if around and not query.where:
+                return _page(around(experiment, query), query)
+            return _page(Stretch(filtered(rows_of(experiment), query.where)), query)
 
     def group_rows(path: IdPath, query: GroupQuery) -> Response:
         with opened(path) as experiment:
             rows = filtered(rows_of(experiment), query.where)
-            return _page(_grouped(rows, query.by, measures(rows.columns)), query)
+            return _page(Stretch(_grouped(rows, query.by, measures(rows.columns))), query)
 
     def offer_file(extension: str) -> None:
         media_type, write = FORMATS[extension]
@@ -142,11 +158,13 @@ def _grouped(rows: Tidy, by: Sequence[str], measures: Columns) -> Tidy:
     return Tidy(rows.db, source, {**renamed, **measures})
 
 
-def _page(rows: Tidy, paging: Paging) -> Response:
+def _page(stretch: Stretch, paging: Paging) -> Response:
+    rows, skipped, total = stretch
+
     def named(**cells: Any) -> TidyRow:
         return TidyRow(dict(zip(rows.columns, cells.values(), strict=True)))
 
-    return reply(fetch_page(rows.db, rows.query, paging, named, rows.count))
+    return reply(fetch_page(rows.db, rows.query, paging, named, skipped, total))
 
 
 def _value(name: str, column: Column, text: str) -> Column:

@@ -65,6 +65,28 @@ def test_any_comparison_is_the_same_over_http_in_python_and_from_the_export(stud
     assert study.api.get(f"{study.path}/comparison", params={"compare": "x"}).status_code == 422
 
 
+def test_arms_that_see_the_same_lineups_are_compared(api):
+    arms = {name: {"instructions": f"Look {name}."} for name in ("briefly", "closely")}
+    study = api.open_study(4, arms=arms, evaluations_per_lineup=12)
+    for number in range(12):
+        observer = study.arrive(f"person-{number}")
+        right = 3 if "closely" in observer.state["instructions_html"] else 1
+        while observer.trial:
+            observer.judge((number // 2 + int(observer.lineup["name"][-1])) % 4 < right)
+
+    models = fitted(study)["models"]
+    [contrast] = models["comparison"]["contrasts"]
+    assert (contrast["level"], contrast["baseline"]) == ("closely", "briefly")
+    assert contrast["odds_ratio"] == pytest.approx(9, rel=0.05)
+    assert [rate["pick_share"]["value"] for rate in models["detection_rates"]["arm"]] == [
+        0.25,
+        0.75,
+    ]
+    reversed_ = study.get("/comparison", baseline="closely")["comparison"]["contrasts"][0]
+    assert reversed_["odds_ratio"] == pytest.approx(1 / 9, rel=0.05)
+    assert "For closely against briefly" in api.get(f"{study.path}/report").text
+
+
 def test_detection_rates_by_a_factor(study):
     fitted(study)
     levels = study.get("/detection-rates", by="design")["levels"]

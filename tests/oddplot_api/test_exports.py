@@ -122,11 +122,28 @@ def test_responses_are_filtered_alike_in_the_listing_and_the_file(study, where, 
     assert len(pd.read_csv(io.BytesIO(download(study, "responses.csv", where=where)))) == rows
 
 
-def test_responses_are_paged(study):
-    page = study.get("/responses", limit=3, offset=3)
+def test_each_page_of_responses_is_its_part_of_the_whole_table(api, database):
+    lineups = [
+        api.lineup("first", factors={"n": 1}),
+        api.lineup("unanswered"),
+        api.lineup("last", factors={"n": "many", "own": True}),
+    ]
+    study = api.open_study(lineups, simulated=True, exclude={"min_median_seconds": 0.001})
+    api.call("PATCH", f"{study.path}/lineups/unanswered", json={"retired": True})
+    study.arrive("researcher", code=study.experiment["preview_code"]).finish()
+    for name in ("stays", "withdraws"):
+        study.arrive(name).finish()
+    study.arrive("pending").judge()
+    api.call("POST", f"{study.path}/erasures", json={"external_id": "withdraws", "withdraw": True})
+    api.call("POST", f"{study.path}/responses", content=b"observer,lineup,choice\nelse,last,1\n")
 
-    assert [row["lineup"] for row in page["items"]] == ["box", "dot", "dot"]
-    assert (page["total"], page["next_offset"]) == (8, 6)
+    whole = study.get("/responses", where="panels=20")["items"]
+    assert len(whole) == 4
+    for offset in range(6):
+        page = study.get("/responses", limit=2, offset=offset)
+        assert (page["items"], page["total"]) == (whole[offset : offset + 2], 4)
+        assert page["next_offset"] == (offset + 2 if offset < 2 else None)
+    assert database.scalar(sqlalchemy.func.reconcile(study.id).select()) == 0
 
 
 def test_responses_and_results_are_grouped(study):

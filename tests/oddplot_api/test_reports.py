@@ -76,6 +76,13 @@ def test_the_live_page_asks_to_sign_in_and_keeps_text_as_text(browser, stack, st
     assert stack.key not in logs
 
 
+def test_the_live_page_lists_the_rates_of_its_lineups_and_sums_up_all(study):
+    for find, listed in [("plain", 1), ("nothing", 0)]:
+        page = study.api.get(f"{study.path}/report", params={"find": find}).text
+        assert "<strong>2 of the 2 lineups</strong>" in page
+        assert page.count("<article") == page.count('"Detection rates by lineup" tab') == listed
+
+
 def test_the_download_needs_no_server_and_fits_a_phone(browser, study, tmp_path):
     (tmp_path / "report.html").write_bytes(study.api.get(f"{study.path}/report.html").content)
     with opened(browser, (tmp_path / "report.html").as_uri(), offline=True, viewport=PHONE) as page:
@@ -163,7 +170,7 @@ def test_the_live_page_of_a_large_study_lists_a_part_and_searches_the_rest(brows
         expect(page.locator("article")).to_have_count(120)
         page.get_by_role("button", name="Next part").click()
         expect(page.locator("article")).to_have_count(10)
-        page.get_by_role("searchbox", name="Search all lineups").fill("tens=1 5")
+        page.get_by_role("searchbox", name="Search all lineups").fill("tens=1.0 5")
         page.keyboard.press("Enter")
         expect(page.locator("article h3")).to_contain_text(["n15"])
         expect(page.get_by_text("This page lists 1 of the 130 lineups")).to_be_visible()
@@ -213,7 +220,7 @@ def test_the_methods_count_what_was_shown_and_say_that_data_were_simulated(api, 
         "We also showed 1 worked example, 1 practice lineup and 1 attention check.",
         "The data of 2 lineups were simulated from oddplot's slope model.",
         "Null data came from oddplot's lm method. The panels were scatter plots.",
-        "Each observer was given 4 lineups to judge in all",
+        "Each observer judged 4 lineups in all",
     ):
         assert words in page
     run_analyze(api.get(f"{study.path}/responses.csv").content, f"--report={tmp_path / 'r.html'}")

@@ -219,4 +219,4 @@ def test_any_file_gets_models_that_agree_with_its_results_and_a_report(content):
         if r.data_panel and r.evaluations
     }
     assert "nan" not in models_text(models)
-    assert "nan" not in render(Report("", results, models))
+    assert "nan" not in render(Report.of_file("", results, models))

@@ -10,6 +10,7 @@ import pyarrow as pa
 from pydantic_core import to_json
 from sqlalchemy import text
 
+from oddplot.report.overview import Gist
 from oddplot.stats.results import judge
 from oddplot.stats.tally import Answer, Tally, tally
 from oddplot.store.database import lock_experiment, snapshot, transaction
@@ -25,7 +26,7 @@ from oddplot_analysis.webhooks import announce_final
 _STILL_TALLIED = text("""
     select r.lineup_id, r.tally, r.result::text
     from lineups l join results r on r.lineup_id = l.id join coverage c using (lineup_id, revision)
-    where l.experiment_id = :experiment and r.version = :version
+    where l.experiment_id = :experiment and r.version = :version and r.gist is not null
 """).bindparams(version=DOCUMENT_VERSION)
 _SET_STOPS = text("""
     update coverage set stopped_after = stop.after
@@ -34,14 +35,16 @@ _SET_STOPS = text("""
 """)
 # Only a lineup that is being deleted is locked against this, so skipping it loses nothing.
 _SAVE = text("""
-    insert into results (lineup_id, version, revision, tally, result)
-    select l.id, :version, new.revision, new.tally, new.result
-    from json_to_recordset(:rows) new (id bigint, revision bigint, tally json, result json)
+    insert into results (lineup_id, version, revision, tally, result, gist)
+    select l.id, :version, new.revision, new.tally, new.result, new.gist
+    from json_to_recordset(:rows)
+        new (id bigint, revision bigint, tally json, result json, gist json)
     join lineups l using (id)
     for key share of l skip locked
     on conflict (lineup_id) do update
-    set (version, revision, tally, result, computed_at) = (
-        excluded.version, excluded.revision, excluded.tally, excluded.result, excluded.computed_at
+    set (version, revision, tally, result, gist, computed_at) = (
+        excluded.version, excluded.revision, excluded.tally, excluded.result, excluded.gist,
+        excluded.computed_at
     )
 """).bindparams(version=DOCUMENT_VERSION)
 
@@ -66,6 +69,7 @@ def update_results(job: Job) -> None:
     results = {one.id: result for one, result in zip(lineups, judged, strict=True)}
     changed = [
         {"id": one.id, "revision": one.revision, "tally": tallies[one.id], "result": result}
+        | {"gist": Gist.of(result)}
         for one, result in zip(lineups, judged, strict=True)
         if one.id not in kept or result.model_dump_json() != kept[one.id].result
     ]

@@ -107,7 +107,7 @@ def analyze(
             click.echo(f"Wrote {', '.join(paper.save(models, export))} to {export}.", err=True)
         if report:
             title = Path(getattr(file, "name", "Lineup study")).stem
-            report.write_text(render(Report(title, results, models, simulated)), "utf-8")
+            report.write_text(render(Report.of_file(title, results, models, simulated)), "utf-8")
 
     if output == "json":
         click.echo(to_json(document))

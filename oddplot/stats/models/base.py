@@ -27,6 +27,13 @@ class NotFitted(BaseModel, use_attribute_docstrings=True):
     reason: str
 
 
+NOT_CONVERGED = NotFitted(
+    status="not_converged",
+    reason="The fit did not converge. That happens with few answers, or when some observers are"
+    " always right and the others never.",
+)
+
+
 def scored(responses: pd.DataFrame) -> pd.DataFrame:
     """The responses, with how each did. For an answer of s picks among m panels, T of them data:
 
@@ -35,18 +42,17 @@ def scored(responses: pd.DataFrame) -> pd.DataFrame:
     """
     choice_codes, choices = pd.factorize(responses["choice"])
     data_codes, data = pd.factorize(responses["data_panel"])
-    pair_codes, pairs = pd.factorize(choice_codes * len(data) + data_codes)
-    choices_list, data_list = list(choices), list(data)
-    overlaps = [len({*choices_list[p // len(data)]} & {*data_list[p % len(data)]}) for p in pairs]
-
-    hits = np.array(overlaps, float)[pair_codes]
-    picks = np.array(list(map(len, choices)), float)[choice_codes]
-    panels = responses["panels"].to_numpy(float)
-    chance = np.array(list(map(len, data)), float)[data_codes] / panels
+    # Few pairs of choice and data panels are distinct, so each is scored once.
+    pair, pairs = pd.factorize(choice_codes * len(data) + data_codes)
+    sets = zip(choices[pairs // len(data)], data[pairs % len(data)], strict=True)
+    sizes = [(len({*choice} & {*shown}), len(choice), len(shown)) for choice, shown in sets]
+    hits, picks, targets = np.array(sizes, np.int16).reshape(-1, 3)[pair].T
+    panels = responses["panels"].to_numpy()
+    chance = targets / panels
     return responses.assign(
         detected=hits > 0,
         chance=chance,
-        pick_share=np.divide(hits, picks, out=chance.copy(), where=picks > 0),
+        pick_share=np.divide(hits, picks, out=chance.copy(), where=picks > 0, dtype=float),
         visual_power=(hits > 0) * (panels - picks) / (panels - 1),
     )
 

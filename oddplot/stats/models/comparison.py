@@ -15,6 +15,7 @@ from oddplot.errors import InputError
 from oddplot.stats.comparison_request import MAX_FACTORS, NO_FACTOR, ComparisonRequest
 from oddplot.stats.models.base import (
     MIN_OBSERVERS,
+    NOT_CONVERGED,
     Floats,
     NotFitted,
     data_set_column,
@@ -202,11 +203,7 @@ def _model(
     try:
         return fit_outcome(sample, Question(factor, baseline, within, others), notes)
     except NotConverged:
-        return NotFitted(
-            status="not_converged",
-            reason="The fit did not converge. That happens with few answers, or when some"
-            " observers are always right and the others never.",
-        )
+        return NOT_CONVERGED
 
 
 def _obstacle(sample: Sample, factor: Term, within: Term | None) -> NotFitted | None:

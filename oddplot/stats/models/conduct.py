@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from oddplot.stats.models.base import numbers
 
 MAX_MENTIONS = 30
+COLUMNS = ("lineup", "chance", "detected", "pick_share", "seconds", "confidence", "reason")
 
 
 class Times(BaseModel, use_attribute_docstrings=True):
@@ -41,14 +42,16 @@ class Mentions(BaseModel, use_attribute_docstrings=True):
 
 def timing(answers: pd.DataFrame) -> tuple[Timing | None, dict[str, Timing]]:
     """Of all answers together, and of each lineup's."""
-    timed = answers[["lineup", "detected", "chance"]].assign(seconds=numbers(answers, "seconds"))
+    timed = answers[["lineup", "detected"]].assign(
+        missed=~answers["detected"] & (answers["chance"] > 0), seconds=numbers(answers, "seconds")
+    )
     timed = timed.dropna(subset="seconds")
-    return _timings(timed.assign(lineup="")).get(""), _timings(timed)
+    overall = _timings(timed.assign(lineup=0))
+    return next(iter(overall.values()), None), _timings(timed)
 
 
 def _timings(timed: pd.DataFrame) -> dict[str, Timing]:
-    detected = _times(timed[timed["detected"]])
-    missed = _times(timed[~timed["detected"] & (timed["chance"] > 0)])
+    detected, missed = _times(timed[timed["detected"]]), _times(timed[timed["missed"]])
     return {
         lineup: Timing(all=times, detected=detected.get(lineup), missed=missed.get(lineup))
         for lineup, times in _times(timed).items()
@@ -73,9 +76,9 @@ def mentions(answers: pd.DataFrame, column: str) -> Mentions | None:
     if column not in answers:
         return None
     shares = answers["pick_share"].where(answers["chance"] > 0)
-    whole = shares.groupby(answers[column].astype("str").rename("text"))
+    whole = shares.groupby(answers[column].rename("text"))
     given = whole.agg(answers="size", scored="count", total="sum").reset_index()
-    parts = given.assign(text=given["text"].str.split(";")).explode("text")
+    parts = given.assign(text=given["text"].astype("str").str.split(";")).explode("text")
     parts = parts.assign(text=parts["text"].astype("str").str.strip())
     parts = parts[parts["text"] != ""]
     if parts.empty:

@@ -4,12 +4,16 @@ A flag excludes nobody. None looks at the lineups under test: keeping only the o
 the data there would find it in any lineup.
 """
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import compress
-from typing import Literal, get_args
+from typing import Literal, Self, get_args
 
 import numpy as np
 import pandas as pd
-from pydantic import BaseModel
+from numpy.typing import NDArray
+from pydantic import BaseModel, with_config
+from scipy import sparse
 
 from oddplot.stats.columns import UNKNOWN_PICKS
 from oddplot.stats.models.base import flagged, labels, numbers
@@ -36,7 +40,10 @@ Rule = Literal[
 ]
 
 
-class ObserverQuality(BaseModel, use_attribute_docstrings=True):
+# There may be 100,000, and a BaseModel takes five times the memory.
+@with_config(use_attribute_docstrings=True)
+@dataclass(slots=True)
+class ObserverQuality:
     observer: str
     responses: int
     counted: int
@@ -46,6 +53,27 @@ class ObserverQuality(BaseModel, use_attribute_docstrings=True):
     flags: list[Flag]
     """`fast`: a median time under a quarter of everyone's. `same_choice`: the same panels in 80%
     of their answers. Both take five answers."""
+
+
+class Crowd(BaseModel, use_attribute_docstrings=True):
+    """The observers together, whether or not they count."""
+
+    observers: int
+    flagged: int
+    repeating: int
+    """Those with the flag `repeated_lineup`."""
+    responses_each: tuple[int, int]
+    """The fewest and the most."""
+
+    @classmethod
+    def of(cls, people: Sequence[ObserverQuality]) -> Self:
+        given = [person.responses for person in people] or [0]
+        return cls(
+            observers=len(people),
+            flagged=sum(bool(person.flags) for person in people),
+            repeating=sum("repeated_lineup" in person.flags for person in people),
+            responses_each=(min(given), max(given)),
+        )
 
 
 class ExclusionStep(BaseModel, use_attribute_docstrings=True):
@@ -59,56 +87,47 @@ class ExclusionStep(BaseModel, use_attribute_docstrings=True):
 def observer_quality(responses: pd.DataFrame) -> list[ObserverQuality]:
     """From all the scored responses, whether or not they count."""
     codes, names = labels(responses["observer"])
+    if not names:
+        return []
     is_check = flagged(responses, "attention_check") | (responses.get("role", "") == "check")
     # The rule of the database's `score`: data panels are at least half of the picks.
     passed = responses["detected"] & (responses["pick_share"] >= 0.5)
-    rows = pd.DataFrame(
-        {
-            "observer": codes,
-            "lineup": pd.factorize(responses["lineup"])[0],
-            "choice": pd.factorize(responses["choice"])[0],
-            "seconds": numbers(responses, "seconds"),
-            "counted": responses["status"] == "counted",
-            "check": is_check,
-            "failed": is_check & ~passed,
-        }
+    seconds = pd.Series(numbers(responses, "seconds"))
+    medians = seconds.groupby(codes).median()
+    given, counted, checks, failed = (
+        np.bincount(codes[rows], minlength=len(names))
+        for rows in (slice(None), responses["status"] == "counted", is_check, is_check & ~passed)
     )
-    people = rows.groupby("observer").agg(
-        responses=("lineup", "size"),
-        counted=("counted", "sum"),
-        median_seconds=("seconds", "median"),
-        checks=("check", "sum"),
-        checks_failed=("failed", "sum"),
-    )
-    picked = rows[
-        np.fromiter(map(bool, responses["choice"]), bool) & ~flagged(responses, UNKNOWN_PICKS)
-    ]
-    favourite = picked.groupby(["observer", "choice"]).size().groupby("observer").max()
-    enough = people["responses"] >= MIN_ANSWERS_TO_FLAG
-    hurried = people["median_seconds"] < FAST_SHARE_OF_MEDIAN * rows["seconds"].dropna().median()
+
+    def commonest(column: str, rows: slice | NDArray[np.bool_]) -> NDArray[np.intp]:
+        """How often each observer has the value that they have most."""
+        values = pd.factorize(responses[column])[0][rows]
+        shape = len(names), values.max(initial=0) + 1
+        times = sparse.csr_array((np.ones(len(values), np.int32), (codes[rows], values)), shape)
+        return np.asarray(times.max(axis=1).toarray())
+
+    picked = responses["choice"].to_numpy(bool) & ~flagged(responses, UNKNOWN_PICKS)
+    enough = given >= MIN_ANSWERS_TO_FLAG
     raised = {
-        "failed_check": people["checks_failed"] > 0,
-        "fast": enough & hurried,
-        "same_choice": enough & (favourite / people["responses"] >= SAME_CHOICE_SHARE),
-        "repeated_lineup": rows.groupby("observer")["lineup"].nunique() < people["responses"],
+        "failed_check": failed > 0,
+        "fast": enough & (medians < FAST_SHARE_OF_MEDIAN * seconds.dropna().median()),
+        "same_choice": enough & (commonest("choice", picked) / given >= SAME_CHOICE_SHARE),
+        "repeated_lineup": commonest("lineup", slice(None)) > 1,
     }
     flags = [list(compress(raised, row)) for row in zip(*raised.values(), strict=True)]
-    table = people.astype(object).where(people.notna(), None)
-    return [
-        ObserverQuality.model_validate({**person, "observer": name, "flags": own})
-        for person, name, own in zip(table.to_dict("records"), names, flags, strict=True)
-    ]
+    times = medians.astype(object).where(medians.notna(), None)
+    figures = (column.tolist() for column in (given, counted, times, checks, failed))
+    return list(map(ObserverQuality, names, *figures, flags, strict=True))
 
 
 def exclusion_steps(responses: pd.DataFrame) -> list[ExclusionStep]:
     """The rules in turn. Each response that does not count is removed by exactly one."""
     rules: tuple[Rule, ...] = get_args(Rule)
-    cause = responses["status"]
-    if "exclusion" in responses:
-        named = (cause == "excluded") & responses["exclusion"].isin(rules)
-        cause = cause.mask(named, responses["exclusion"].astype("str"))
     places = {name: place for place, name in enumerate([*rules, "counted"])}
-    removed_at = cause.map(places).fillna(places["other"]).astype(int)
+    removed_at = responses["status"].map(places).astype(float).fillna(places["other"])
+    if "exclusion" in responses:
+        named = (removed_at == places["excluded"]) & responses["exclusion"].isin(rules)
+        removed_at = removed_at.mask(named, responses["exclusion"].map(places).astype(float))
     last_removed_at = removed_at.groupby(responses["observer"]).max()
     return [
         ExclusionStep(

@@ -6,17 +6,19 @@ statsmodels' mixed logit has no offset, so the likelihood is maximised here, wit
 τ integrated out by adaptive Gauss–Hermite quadrature.
 """
 
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
-from pydantic import BaseModel
+from pydantic import BaseModel, with_config
 from scipy.optimize import minimize
 from scipy.special import logit, logsumexp, ndtri
 
 from oddplot.stats.models.base import (
     COVERAGE,
     MIN_OBSERVERS,
+    NOT_CONVERGED,
     Floats,
     Interval,
     NotFitted,
@@ -25,13 +27,16 @@ from oddplot.stats.models.base import (
 )
 
 NODES = 21
+QUANTILES = np.linspace(0, 1, 25)
 MAX_STEPS = 50
 MAX_EFFECT = 1e12
 # In log odds at a typical effect. A fit that gets this far is on its way to infinity.
 _RUNAWAY = 50
 
 
-class ObserverSkill(BaseModel, use_attribute_docstrings=True):
+@with_config(use_attribute_docstrings=True)
+@dataclass(slots=True)
+class ObserverSkill:
     observer: str
     evaluations: int
     slope: float
@@ -49,6 +54,8 @@ class SkillModel(BaseModel, use_attribute_docstrings=True):
     slope_interval: Interval
     slope_variance: float
     """σ²: how much the slope varies between observers."""
+    slope_quantiles: list[float]
+    """The slopes of up to 25 observers, evenly spaced from the least to the most skilled."""
     observers: list[ObserverSkill]
 
 
@@ -80,16 +87,13 @@ def fit_skill(answers: pd.DataFrame) -> SkillModel | NotFitted:
     )
     fit = likelihood.at(found.x)
     if not _at_a_maximum(fit) or abs(found.x).max() > _RUNAWAY:
-        return NotFitted(
-            status="not_converged",
-            reason="The fit did not converge. That happens with few answers, or when some"
-            " observers are always right and the others never.",
-        )
+        return NOT_CONVERGED
 
     slope, spread = found.x / unit
     error = np.sqrt(np.linalg.inv(fit.hessian)[0, 0]) / unit
     margin = ndtri((1 + COVERAGE) / 2) * error
-    own = names, np.bincount(observers), slope + spread * fit.z_mean, abs(spread) * fit.z_sd
+    slopes = slope + spread * fit.z_mean
+    own = np.bincount(observers), slopes, abs(spread) * fit.z_sd
     return SkillModel(
         evaluations=len(answers),
         largest_effect=effect.max(),
@@ -97,10 +101,10 @@ def fit_skill(answers: pd.DataFrame) -> SkillModel | NotFitted:
         slope_se=error,
         slope_interval=(slope - margin, slope + margin),
         slope_variance=spread**2,
-        observers=[
-            ObserverSkill(observer=name, evaluations=count, slope=mean, sd=sd)
-            for name, count, mean, sd in zip(*own, strict=True)
-        ],
+        slope_quantiles=np.unique(np.quantile(slopes, QUANTILES, method="nearest")).tolist(),
+        observers=list(
+            map(ObserverSkill, names, *(column.tolist() for column in own), strict=True)
+        ),
     )
 
 

@@ -1,6 +1,8 @@
 """Every model and description of an experiment, from its table of responses."""
 
 from collections.abc import Mapping, Sequence
+from heapq import nsmallest
+from typing import Self
 
 import pandas as pd
 from pydantic import BaseModel
@@ -43,7 +45,23 @@ class Models(BaseModel, use_attribute_docstrings=True):
     confidence: conduct.Mentions | None
     reasons: conduct.Mentions | None
     observers: list[screening.ObserverQuality]
+    crowd: screening.Crowd
     exclusions: list[screening.ExclusionStep]
+
+    def most_flagged(self, count: int) -> list[screening.ObserverQuality]:
+        """Among equals, shorter names come first, so that o2 is before o10."""
+        return nsmallest(count, self.observers, lambda one: (-len(one.flags), len(one.observer)))
+
+    def abridged(self, observers: int) -> Self:
+        """With only so many observers, and no rates or times by lineup."""
+        people, skill = self.most_flagged(observers), self.skill
+        if skill.status == "fitted":
+            names = {person.observer for person in people}
+            own = [one for one in skill.observers if one.observer in names]
+            skill = skill.model_copy(update={"observers": own})
+        rates: dict[str, list[DetectionRate]] = {**self.detection_rates, "lineup": []}
+        cut = {"observers": people, "skill": skill, "detection_rates": rates}
+        return self.model_copy(update=cut | {"timing_by_lineup": {}})
 
 
 def fit_models(
@@ -58,13 +76,14 @@ def fit_models(
     `also_by` names further columns to give detection rates by, or several joined by commas.
     """
     ask_about(frame, _USED)
-    frame = frame.reset_index(drop=True)
+    # The models group by text many times over, which is quick once it is numbered.
+    text = [name for name, kind in frame.dtypes.items() if kind == "str"]
+    frame = frame.reset_index(drop=True).astype(dict.fromkeys(text, "category"))
     responses = scored(frame).assign(status=statuses(frame, results))
-    evaluations = responses[responses["status"] == "counted"]
+    counted = responses["status"] == "counted"
     tests = [result.name for result in results if result.role == "test"]
-    answers = evaluations[
-        evaluations["lineup"].isin(tests) & evaluations["chance"].between(0, 1, "neither")
-    ]
+    tested = responses["lineup"].isin(tests) & responses["chance"].between(0, 1, "neither")
+    answers = responses[counted & tested]
     stopped_early = bool(table_settings(frame).stop_at_lead) or any(
         result.stopped_early for result in results
     )
@@ -73,7 +92,9 @@ def fit_models(
     by |= {name: _asked_for(frame, factors, name) for name in also_by if name not in by}
     overall, *rates = detection_rates(answers, list(by.values()))
     by_factor = {name: levels for name, levels in by.items() if name not in ("lineup", "all")}
+    evaluations = responses.filter(conduct.COLUMNS)[counted]
     timing, timing_by_lineup = conduct.timing(evaluations)
+    observers = screening.observer_quality(responses)
     return Models(
         stopped_early=stopped_early,
         overall=next(iter(overall), None),
@@ -93,7 +114,8 @@ def fit_models(
         timing_by_lineup=timing_by_lineup,
         confidence=conduct.mentions(evaluations, "confidence"),
         reasons=conduct.mentions(evaluations, "reason"),
-        observers=screening.observer_quality(responses),
+        observers=observers,
+        crowd=screening.Crowd.of(observers),
         exclusions=screening.exclusion_steps(responses),
     )
 

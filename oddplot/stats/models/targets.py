@@ -14,8 +14,8 @@ def by_target(answers: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """By name: the answers to the lineups that have it, scored as if it were the only data."""
     if NAMED_TARGETS not in answers:
         return {}
-    codes, cells = pd.factorize(answers[NAMED_TARGETS].fillna(""))
-    named = [named_panels(cell) for cell in cells]
+    codes, cells = pd.factorize(answers[NAMED_TARGETS], use_na_sentinel=False)
+    named = [{} if pd.isna(cell) else named_panels(cell) for cell in cells]
     names = sorted({name for one in named for name in one})
     if len(names) > MAX_NAMES:
         return {}

@@ -57,6 +57,12 @@ experiments = Table(
     CheckConstraint("state in ('rendering', 'open', 'paused', 'closed', 'failed')", name="state"),
 )
 
+_ORIGIN = """array[
+    spec #>> '{nulls,type}',
+    coalesce(spec #>> '{plot,type}', spec #>> '{plot,0,type}'),
+    spec #>> '{simulate,model}'
+]"""
+
 lineups = Table(
     "lineups",
     metadata,
@@ -84,6 +90,8 @@ lineups = Table(
     required("picks_unknown", Boolean, "false"),
     # The arms that may be shown it, if the study has any.
     required("arms", ARRAY(Text), "{}"),
+    # The types of its nulls and its plot, and the model that simulated its data.
+    Column("origin", ARRAY(Text), Computed(_ORIGIN, True)),
     UniqueConstraint("experiment_id", "name"),
     Index(None, "experiment_id", "render_batch"),
     Index(
@@ -140,6 +148,8 @@ coverage = Table(
     required("revision", BigInteger, "0"),
     Column("shuffle", Double, nullable=False, server_default=text("random()")),
     moment("retired_at"),
+    # Its rows in the export.
+    required("received", Integer, "0"),
     Column("ready", Boolean, Computed(f"{_IN_USE} drawn > coalesce(spent, 0)", True)),
     Column("needy", Boolean, Computed(f"{_IN_USE} eligible < least(wanted, stopped_after)", True)),
     Index(None, "stratum_id", "held", "shuffle", postgresql_where=text("needy")),

@@ -49,6 +49,8 @@ observers = Table(
     required("lapsed", Boolean, "false"),
     Column("counts", Boolean, Computed(f"{_IN_THE_RUNNING} and standing = 'passed'", True)),
     Column("holds", Boolean, Computed(f"{_IN_THE_RUNNING} and not lapsed", True)),
+    # Their responses are in no export, result or count.
+    Column("left_out", Boolean, Computed("preview or standing = 'withdrawn'", True)),
     Column("outcome", Text),
     Column("completion_code", Text),
     stamp("arrived_at"),
@@ -67,6 +69,7 @@ observers = Table(
         "experiment_id",
         postgresql_where=text("outcome is null and not lapsed"),
     ),
+    Index("observers_uncounted_idx", "experiment_id", postgresql_where=text("not counts")),
 )
 
 trials = Table(

@@ -1,6 +1,6 @@
 """What the analysis workers have computed. All of it can be computed again from the responses."""
 
-from sqlalchemy import BigInteger, DateTime, Table, Text
+from sqlalchemy import BigInteger, Column, DateTime, Table, Text
 from sqlalchemy.dialects.postgresql import JSON
 
 from oddplot.store.schema.base import document_version, metadata, owner, required, stamp
@@ -15,6 +15,8 @@ results = Table(
     required("result", JSON),
     stamp("computed_at"),
     document_version(),
+    # What the report's summary needs of the result.
+    Column("gist", Text),
 )
 
 models = Table(
@@ -27,4 +29,15 @@ models = Table(
     required("as_of", DateTime(timezone=True)),
     required("fingerprint", Text),
     document_version(),
+    # The same without its long lists, for the live report.
+    required("abridged", Text),
+)
+
+# Each lineup's part of those lists.
+lineup_models = Table(
+    "lineup_models",
+    metadata,
+    owner("experiment_id", "models.experiment_id", primary_key=True),
+    Column("lineup", Text, primary_key=True),
+    required("document", Text),
 )

@@ -22,6 +22,7 @@ begin
             - (old.counts and in_time(t.received_at, old.passed_at, least(closed, retired_at)))::int,
         held = c.held + (new.holds or t.answered and new.counts)::int
                       - (old.holds or t.answered and old.counts)::int,
+        received = c.received + t.answered::int * (old.left_out::int - new.left_out::int),
         revision = c.revision + (t.answered and affects_results)::int
     from (
         select lineup_id, r.id is not null as answered, r.received_at

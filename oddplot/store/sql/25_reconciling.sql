@@ -8,7 +8,8 @@ cross join lateral (
     select count(*) filter (
             where o.counts and in_time(r.received_at, o.passed_at, least(e.closed_at, c.retired_at))
         ) as eligible,
-        count(*) filter (where o.holds or o.counts and r.id is not null) as held
+        count(*) filter (where o.holds or o.counts and r.id is not null) as held,
+        count(r.id) filter (where not o.left_out) as received
     from trials t
     join observers o on o.id = t.observer_id
     left join responses r using (lineup_id, observer_id)
@@ -26,7 +27,8 @@ create or replace function reconcile(experiment text) returns int language plpgs
 declare
     wrong_lineups bigint[] := array(
         select lineup_id from true_coverage t join coverage c using (lineup_id)
-        where experiment_id = experiment and (c.eligible, c.held) <> (t.eligible, t.held)
+        where experiment_id = experiment
+          and (c.eligible, c.held, c.received) <> (t.eligible, t.held, t.received)
     );
     wrong_rows bigint[] := array(
         select id from true_allocations t join allocations a using (id)
@@ -35,7 +37,8 @@ declare
 begin
     if wrong_lineups || wrong_rows <> '{}' then
         perform lock_experiment(experiment);
-        update coverage c set eligible = t.eligible, held = t.held, revision = revision + 1
+        update coverage c
+        set eligible = t.eligible, held = t.held, received = t.received, revision = revision + 1
         from true_coverage t where t.lineup_id = any (wrong_lineups) and t.lineup_id = c.lineup_id;
         update allocations a set held = t.held
         from true_allocations t where t.id = any (wrong_rows) and t.id = a.id;

@@ -153,12 +153,14 @@ begin
         if earlier <> picks::smallint[] then
             return '{"refusal": "already-answered"}';
         end if;
-    elsif who.standing = 'passed' and not who.preview then
+    elsif not who.left_out then
         update coverage
         set eligible = eligible + (who.counts and asked.state <> 'closed' and retired_at is null)::int,
-            revision = revision + 1
+            received = received + 1, revision = revision + (who.standing = 'passed')::int
         where lineup_id = asked.lineup_id;
-        perform enqueue(who.experiment_id, 'analysis');
+        if who.standing = 'passed' then
+            perform enqueue(who.experiment_id, 'analysis');
+        end if;
     end if;
 
     if asked.slot <= who.practice_slots then

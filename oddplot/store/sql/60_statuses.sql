@@ -1,53 +1,47 @@
--- Every response that is not a preview or withdrawn, with its status. It is a function of what is
--- stored, so undoing an exclusion restores it. `turn` is a response's place in its lineup's queue,
--- which it joins on arrival or, if later, when its observer passes the rules: so nothing displaces
--- a counted one.
-create or replace view ranked_responses as
-select queued.*,
+-- Every response but those of observers who are `left_out`, with all that an export says of it.
+-- Its status is a function of what is stored, so undoing an exclusion restores it. `turn` is its
+-- place in its lineup's queue, which it joins on arrival or, if later, when its observer passes the
+-- rules: so nothing displaces a counted one. A condition on `lineup_id` comes before the ranking.
+create or replace view described_responses as
+select experiment_id, pseudonym(observer_id) as observer, lineup, panels, data_panel, choice,
+    response_ms / 1000::float as seconds, confidence, reason,
     case
-        when standing not in ('pending', 'passed') or excluded_reason is not null then 'excluded'
+        when exclusion is not null then 'excluded'
         when standing = 'pending' then case when lapsed then 'dropped_out' else 'pending' end
         when needed is null then role
         when turn <= needed then 'counted'
         else 'surplus'
-    end as status
+    end as status,
+    turn, exclusion, detected, cardinality(choice) as picks_made, role, data_key, trial, issued_at,
+    received_at, date_part('epoch', received_at - issued_at) as server_seconds, reloads,
+    consent_version, measurements, personal_answers, lineup_id, response_id, arm, observer_id
 from (
-    select l.experiment_id, r.*, l.role, o.standing, o.excluded_reason, o.lapsed,
+    select l.experiment_id, l.id as lineup_id, l.name as lineup, l.panels, l.role, l.data_key,
+        r.id as response_id, r.observer_id, r.choice, r.response_ms, r.confidence, r.reason,
+        r.measurements, r.received_at, t.number as trial, t.issued_at, t.reloads, o.standing,
+        o.lapsed, o.consent_version, o.personal_answers, o.arm, data_panel,
+        case when data_panel <> '{}' then (r.choice && data_panel)::int end as detected,
+        case
+            when o.standing not in ('pending', 'passed') then o.standing
+            when o.excluded_reason is not null then 'by_hand'
+        end as exclusion,
         least(c.wanted, c.stopped_after) as needed,
         case when o.counts and in_time(r.received_at, o.passed_at, least(e.closed_at, c.retired_at))
         then row_number() over (
-            partition by l.experiment_id, r.lineup_id
-            order by not o.counts, greatest(r.received_at, o.passed_at), r.id
+            partition by l.id order by not o.counts, greatest(r.received_at, o.passed_at), r.id
         ) end as turn
-    from responses r
-    join lineups l on l.id = r.lineup_id
-    join coverage c on c.lineup_id = r.lineup_id
-    join experiments e on e.id = l.experiment_id
-    join observers o on o.id = r.observer_id
-    where not o.preview and o.standing <> 'withdrawn'
+    from lineups l
+    -- The left joins always match; as such, they are skipped by a query that does not use them.
+    left join experiments e on e.id = l.experiment_id
+    left join coverage c on c.lineup_id = l.id
+    left join images i on (i.lineup_id, i.variant) = (l.id, 0)
+    join responses r on r.lineup_id = l.id
+    join observers o on o.id = r.observer_id and not o.left_out
+    left join trials t on (t.lineup_id, t.observer_id) = (r.lineup_id, r.observer_id),
+    lateral (
+        select case when not l.fresh_nulls then i.data_panels else (
+            select data_panels from trials join images using (lineup_id, variant)
+            where (lineup_id, observer_id) = (r.lineup_id, r.observer_id)
+        ) end as data_panel
+    ) shown
 ) queued;
-
--- The same responses, with all that an export says of them.
-create or replace view described_responses as
-select l.experiment_id, pseudonym(r.observer_id) as observer, l.name as lineup, l.panels,
-    i.data_panels as data_panel, r.choice,
-    r.response_ms / 1000::float as seconds, r.confidence, r.reason, r.status, r.turn,
-    case
-        when r.standing not in ('pending', 'passed') then r.standing
-        when r.excluded_reason is not null then 'by_hand'
-    end as exclusion,
-    case when i.data_panels <> '{}' then (r.choice && i.data_panels)::int end as detected,
-    cardinality(r.choice) as picks_made, l.role, l.data_key, r.number as trial, r.issued_at,
-    r.received_at, date_part('epoch', r.received_at - r.issued_at) as server_seconds, r.reloads,
-    o.consent_version, r.measurements, o.personal_answers, l.id as lineup_id, r.id as response_id,
-    o.arm, r.observer_id
-from lineups l
--- `offset 0` keeps the ranking to one lineup at a time, so a filter on lineups is quick.
--- The left joins always match; as such, they are skipped by a query that does not use them.
-cross join lateral (
-    select r.*, t.variant, t.number, t.issued_at, t.reloads
-    from ranked_responses r left join trials t using (lineup_id, observer_id)
-    where r.lineup_id = l.id offset 0
-) r
-left join images i on (i.lineup_id, i.variant) = (l.id, r.variant)
-left join observers o on o.id = r.observer_id;

@@ -15,7 +15,7 @@ from (
     join trials t on t.observer_id = o.id
     join responses r using (lineup_id, observer_id)
     join coverage c using (lineup_id)
-    where o.excluded_reason is not null and o.standing = 'passed' and not o.preview
+    where not o.counts and o.standing = 'passed' and not o.preview
       and in_time(r.received_at, o.passed_at, least(e.closed_at, c.retired_at))
     order by o.experiment_id, r.lineup_id, queued_at, r.id
 ) first;

@@ -23,11 +23,15 @@ select experiment_id, pseudonym(id) as observer, standing,
 from observers where not preview;
 
 create or replace view analytics.responses as
-select experiment_id, observer, lineup, panels, array_to_string(data_panel, ';') as data_panel,
-    array_to_string(choice, ';') as choice, seconds, confidence, reason, status, turn, exclusion,
-    detected, picks_made, role, data_key, trial, issued_at, received_at, server_seconds, reloads,
-    consent_version, measurements, personal_answers, lineup_id, response_id, arm
-from described_responses;
+select l.experiment_id, observer, l.name as lineup, l.panels,
+    array_to_string(data_panel, ';') as data_panel, array_to_string(choice, ';') as choice, seconds,
+    confidence, reason, status, turn, exclusion, detected, picks_made, l.role, l.data_key, trial,
+    issued_at, received_at, server_seconds, reloads, consent_version, measurements,
+    personal_answers, l.id as lineup_id, response_id, arm
+-- `offset 0` keeps the ranking to one lineup at a time, so any filter on lineups is quick.
+from lineups l, lateral (select * from described_responses where lineup_id = l.id offset 0) r;
+-- Earlier releases built that view on this one.
+drop view if exists ranked_responses;
 
 create or replace view analytics.results as
 select l.experiment_id, l.name as lineup, r.evaluations, r.picks, p.*, r.alpha, r.p_value, r.method,

@@ -30,10 +30,6 @@ class Progress(BaseModel):
     observers_finished: int
     evaluated: int = Field(exclude=True)
 
-    @property
-    def is_over(self) -> bool:
-        return self.final == self.evaluated
-
 
 class Experiment(BaseModel):
     id: str
@@ -54,6 +50,11 @@ class Experiment(BaseModel):
     platform: str
     """The `type` of the definition's platform."""
     progress: Progress
+    phase: str = Field(exclude=True)
+
+    @property
+    def is_over(self) -> bool:
+        return self.phase in ("complete", "closed")
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -108,6 +109,7 @@ def _with_progress() -> Select[*tuple[Any, ...]]:
             for field in ("title", "simulated", "evaluations_per_lineup")
         ),
         e.software,
+        func.phase(e.id).label("phase"),
         e.study["platform"]["type"].label("platform"),
         exists().where(webhooks.c.experiment_id == e.id).label("has_webhooks"),
         progress.label("progress"),

@@ -64,8 +64,7 @@ _IMAGES = text("""
     join images i on i.lineup_id = l.id
     left join lateral (
         select min(observer_id) as observer_id from trials t join observers o on o.id = observer_id
-        where l.fresh_nulls and (t.lineup_id, t.variant) = (l.id, i.variant)
-          and not o.preview and o.standing <> 'withdrawn'
+        where l.fresh_nulls and (t.lineup_id, t.variant) = (l.id, i.variant) and not o.left_out
     ) seen on true
     where l.experiment_id = :experiment and (i.variant = 0 or seen.observer_id is not null)
     order by l.id, i.variant

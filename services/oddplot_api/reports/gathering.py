@@ -7,16 +7,18 @@ from datetime import UTC
 from typing import Any
 from urllib.parse import quote
 
-from sqlalchemy import ColumnElement, Row, case, func, select, text
+from sqlalchemy import ColumnElement, Row, case, func, select
 
 from oddplot.layout import Layout
-from oddplot.lineups.simulated import SCENARIOS
-from oddplot.report.contents import Fieldwork, Picture, Recruitment, Report, Shown
-from oddplot.report.window import Window
+from oddplot.report.contents import Fieldwork, Picture, Report
+from oddplot.report.overview import Overview
 from oddplot.report.wording import counted
 from oddplot.stats.lineup import EVALUATED_ROLES
 from oddplot.store.experiments import StoredExperiment
+from oddplot.store.models import add_lineups
 from oddplot.store.schema.experiments import images, lineups
+from oddplot_api.reports.fieldwork import survey
+from oddplot_api.reports.window import choose
 from oddplot_api.results.models import FittedModels
 from oddplot_api.results.queries import Results, current_results
 
@@ -26,50 +28,23 @@ RELOAD_SECONDS_UNTIL_FITTED = 3
 
 Image = Row[*tuple[Any, ...]]
 
-_RECRUITMENT = text("""
-    select count(*) filter (where outcome = 'completed') as completed,
-        count(*) filter (where outcome = 'failed_practice') as failed_practice,
-        count(*) filter (where outcome = 'study_full') as too_late,
-        count(*) filter (where outcome is null and not lapsed) as at_work,
-        coalesce(array_agg((
-            select count(*) from trials t join responses using (lineup_id, observer_id)
-            where t.observer_id = o.id and o.standing <> 'withdrawn'
-        )) filter (where outcome is null and lapsed), '{}') as dropped_out_after
-    from observers o where experiment_id = :experiment and not preview
-""")
-# An example has no trials: everyone who comes through the page sees it.
-_SHOWN = text("""
-    select name, role, spec #>> '{nulls,type}',
-        coalesce(spec #>> '{plot,type}', spec #>> '{plot,0,type}'), spec #>> '{simulate,model}'
-    from lineups l where experiment_id = :experiment and case role
-        when 'example' then exists (
-            select from observers
-            where experiment_id = :experiment and not preview and token is not null
-        )
-        else exists (
-            select from trials t join observers o on o.id = t.observer_id
-            where t.lineup_id = l.id and not o.preview
-        )
-    end
-""")
-_TRIALS_EACH = text("""
-    select distinct count(*) from observers o join trials t on t.observer_id = o.id
-    where o.experiment_id = :experiment and not o.preview and o.standing <> 'withdrawn'
-    group by o.id
-""")
-
 
 def live(experiment: StoredExperiment, fitted: FittedModels, find: str, part: int) -> Report:
-    """For the browser: some of the lineups, with their images at the API's addresses."""
-    report = _report(experiment, fitted, {})
-    window = Window.of(report.results, find, part)
-    listed = lineups.c.name.in_([result.name for result in window.results])
+    """For the browser: some of the lineups, with their images at the API's addresses.
+
+    `fitted` is abridged.
+    """
+    overview, fieldwork = survey(experiment)
+    window, ids = choose(experiment, overview.total(), find, part)
+    current = current_results(experiment, ids)
+    if fitted.models:
+        add_lineups(experiment, fitted.models, [result.name for result in current.lineups])
     pictures = {
         image.name: _picture(image, f"lineups/{quote(image.name, safe='')}/image")
-        for image in _first_images(experiment, among=listed)
+        for image in _first_images(experiment, among=lineups.c.id.in_(ids))
     }
-    report = replace(report, window=window, pictures=pictures)
-    running = report.fieldwork and report.fieldwork.state not in ("closed", "failed")
+    report = replace(_report(current, overview, fieldwork, fitted, pictures), window=window)
+    running = experiment.state not in ("closed", "failed")
     seconds = RELOAD_SECONDS if running or report.notices else None
     if not (fitted.models or fitted.error):
         seconds = RELOAD_SECONDS_UNTIL_FITTED
@@ -81,7 +56,8 @@ def linked(
 ) -> Report:
     """With its images at addresses relative to the page."""
     shown = _first_images(experiment)
-    return _report(experiment, fitted, {i.name: _picture(i, address(i)) for i in shown})
+    pictures = {image.name: _picture(image, address(image)) for image in shown}
+    return _report(current_results(experiment), *survey(experiment), fitted, pictures)
 
 
 def self_contained(experiment: StoredExperiment, fitted: FittedModels) -> Report:
@@ -93,7 +69,7 @@ def self_contained(experiment: StoredExperiment, fitted: FittedModels) -> Report
         for image in shown
         if image.png
     }
-    report = _report(experiment, fitted, pictures)
+    report = _report(current_results(experiment), *survey(experiment), fitted, pictures)
     if len(pictures) == len(shown):
         return report
     kept = counted(len(pictures), "lineup")
@@ -123,22 +99,19 @@ def _picture(image: Image, source: str) -> Picture:
 
 
 def _report(
-    experiment: StoredExperiment, fitted: FittedModels, pictures: dict[str, Picture]
+    current: Results,
+    overview: Overview,
+    fieldwork: Fieldwork,
+    fitted: FittedModels,
+    pictures: dict[str, Picture],
 ) -> Report:
-    study, current = experiment.study, current_results(experiment)
     return Report(
-        title=study.title,
+        title=fieldwork.study.title,
         results=current.lineups,
+        overview=overview,
         models=fitted.models,
-        simulated=study.simulated,
-        fieldwork=Fieldwork(
-            study=study,
-            state=experiment.state,
-            as_of=experiment.db.execute(select(func.now())).scalar_one().astimezone(UTC),
-            recruitment=_recruitment(experiment),
-            shown=_shown(experiment),
-            trials_each=experiment.db.scalars(_TRIALS_EACH, {"experiment": experiment.id}).all(),
-        ),
+        simulated=current.simulated,
+        fieldwork=fieldwork,
         pictures=pictures,
         notices=list(_notices(current, fitted)),
     )
@@ -161,16 +134,3 @@ def model_notices(fitted: FittedModels) -> Iterator[str]:
         yield f"The detection rates and models are those of {read}, because {why}"
     else:
         yield f"The detection rates and models are missing, because {why}"
-
-
-def _recruitment(experiment: StoredExperiment) -> Recruitment:
-    counts = experiment.db.execute(_RECRUITMENT, {"experiment": experiment.id})
-    return Recruitment(**counts.mappings().one())
-
-
-def _shown(experiment: StoredExperiment) -> dict[str, Shown]:
-    rows = experiment.db.execute(_SHOWN, {"experiment": experiment.id})
-    return {
-        name: Shown(role, nulls or (model and SCENARIOS[model].nulls["type"]), plot, model)
-        for name, role, nulls, plot, model in rows
-    }

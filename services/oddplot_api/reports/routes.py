@@ -36,7 +36,7 @@ class LiveQuery(ComparisonQuery):
 def get_report(path: IdPath, query: LiveQuery) -> Response:
     """The report as a live page. A browser is asked to sign in."""
     request = ComparisonRequest(**query.model_dump(exclude={"find", "part"}))
-    fitted = models_as_asked(path, PAGE_WAIT_SECONDS, request)
+    fitted = models_as_asked(path, PAGE_WAIT_SECONDS, request, abridged=True)
     with opened(path) as experiment:
         report = replace(
             gathering.live(experiment, fitted, query.find, query.part), request=request

@@ -259,11 +259,11 @@ _ADD_OBSERVERS = text("""
 
 _ADD_RESPONSES = text("""
     with known as materialized (
-        select o.id, o.external_id, o.counts,
+        select o.id, o.external_id, o.counts, o.left_out,
             coalesce((select max(slot) from trials where observer_id = o.id), 0) as earlier
         from observers o where o.experiment_id = :experiment and not o.preview and o.token is null
     ), answers as materialized (
-        select s.*, k.id as observer_id, k.counts,
+        select s.*, k.id as observer_id, k.counts, k.left_out,
             k.earlier + row_number() over (partition by k.id order by s.row) as slot
         from staged s join known k on k.external_id = s.observer
     ), added_trials as (
@@ -276,9 +276,10 @@ _ADD_RESPONSES = text("""
     )
     update coverage c
     set eligible = c.eligible + added.counting, held = c.held + added.counting,
-        revision = c.revision + added.counting
+        received = c.received + added.received, revision = c.revision + added.counting
     from (
-        select lineup_id, count(*) as counting from answers where counts group by lineup_id
+        select lineup_id, count(*) as received, count(*) filter (where counts) as counting
+        from answers where not left_out group by lineup_id
     ) added
     where c.lineup_id = added.lineup_id
 """)

@@ -6,29 +6,37 @@ import sqlalchemy as sa
 
 from oddplot.store.experiments import StoredExperiment
 from oddplot.store.responses import RESPONSES, stored_lineups, stored_responses
-from oddplot.store.schema.experiments import lineups
-from oddplot.store.schema.observers import observers, responses
 from oddplot.store.tidy import Tidy
-from oddplot_api.tables import Columns
+from oddplot_api.paging import Paging
+from oddplot_api.tables import Columns, Stretch
+
+_STRETCH = sa.text("""
+    select coalesce(max(upto), 0) as total,
+        coalesce(min(id) filter (where on_page), 0) as first,
+        coalesce(max(id) filter (where on_page), 0) as last,
+        coalesce(min(upto - received) filter (where on_page), 0) as skipped
+    from (
+        select l.id, received, sum(received) over (order by l.id rows unbounded preceding) as upto
+        from lineups l join coverage on lineup_id = l.id where l.experiment_id = :experiment
+    ) running,
+    lateral (select upto > :offset and upto - received < :offset + :limit as on_page) page
+""")
 
 
-def response_rows(experiment: StoredExperiment) -> Tidy:
-    rows = stored_responses(experiment, stored_lineups(experiment))
+def response_rows(experiment: StoredExperiment, *lineup_ids: int) -> Tidy:
+    """Of all lineups, or of those from one id to another."""
+    rows = stored_responses(experiment, stored_lineups(experiment, *lineup_ids))
     joined = {
         name: sa.func.array_to_string(rows.columns[name], ";", type_=sa.Text)
         for name in ("data_panel", "choice")
     }
-    # Those whom the view `ranked_responses` leaves out. Counting through it takes seconds.
-    left_out = sa.select(observers.c.id).where(
-        observers.c.experiment_id == experiment.id,
-        observers.c.preview | (observers.c.standing == "withdrawn"),
-    )
-    count = sa.select(sa.func.count()).where(
-        responses.c.lineup_id == lineups.c.id,
-        lineups.c.experiment_id == experiment.id,
-        responses.c.observer_id.not_in(left_out),
-    )
-    return replace(rows, columns={**rows.columns, **joined}, count=count)
+    return replace(rows, columns={**rows.columns, **joined})
+
+
+def responses_around(experiment: StoredExperiment, paging: Paging) -> Stretch:
+    """The running totals tell which few lineups a page is of, so no others are read."""
+    found = experiment.db.execute(_STRETCH, {"experiment": experiment.id, **dict(paging)}).one()
+    return Stretch(response_rows(experiment, found.first, found.last), found.skipped, found.total)
 
 
 def response_measures(of: Columns) -> Columns:

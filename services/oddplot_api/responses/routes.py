@@ -7,12 +7,12 @@ from oddplot.web.app import blueprint
 from oddplot.web.bodies import reply
 from oddplot_api.context import IdPath, opened
 from oddplot_api.responses import importing
-from oddplot_api.responses.queries import response_measures, response_rows
+from oddplot_api.responses.queries import response_measures, response_rows, responses_around
 from oddplot_api.tables import offer_table
 from oddplot_api.uploads import upload_body, uploaded_file
 
 api = blueprint("responses", security="key")
-offer_table(api, "responses", "", response_rows, response_measures)
+offer_table(api, "responses", "", response_rows, response_measures, responses_around)
 
 
 @api.post(

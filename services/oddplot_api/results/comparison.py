@@ -10,7 +10,6 @@ from oddplot.stats.models.base import NotFitted, scored
 from oddplot.stats.models.comparison import MANY_ANSWERS, Comparison, compare
 from oddplot.stats.models.summary import study_factors
 from oddplot.store.errors import Unavailable
-from oddplot.store.frames import response_frame
 from oddplot_api.context import IdPath, opened
 from oddplot_api.results.models import FittedModels, Freshness, current_models
 from oddplot_api.results.rates import evaluations
@@ -31,8 +30,10 @@ class FittedComparison(Freshness):
     comparison: Comparison | NotFitted | None
 
 
-def models_as_asked(path: IdPath, wait_seconds: float, request: ComparisonRequest) -> FittedModels:
-    fitted = current_models(path, wait_seconds)
+def models_as_asked(
+    path: IdPath, wait_seconds: float, request: ComparisonRequest, *, abridged: bool = False
+) -> FittedModels:
+    fitted = current_models(path, wait_seconds, abridged=abridged)
     if request.is_default or not (models := fitted.models) or not models.overall:
         return fitted
     if models.overall.evaluations > MANY_ANSWERS:
@@ -44,7 +45,7 @@ def models_as_asked(path: IdPath, wait_seconds: float, request: ComparisonReques
         raise Unavailable("Other comparisons are being fitted. Repeat this request.")
     try:
         with opened(path) as experiment:
-            frame = response_frame(evaluations(experiment))
+            frame = evaluations(experiment)
         models.comparison = compare(
             frame, scored(frame), study_factors(frame), request, stopped_early=models.stopped_early
         )

@@ -35,7 +35,7 @@ class FittedModels(Freshness):
     models: Models | None
 
 
-def current_models(path: IdPath, wait_seconds: float) -> FittedModels:
+def current_models(path: IdPath, wait_seconds: float, *, abridged: bool = False) -> FittedModels:
     """The latest models. If they are out of date, ask for a fit, and wait so long for it."""
     with opened(path) as experiment:
         asked = standing(experiment)
@@ -45,7 +45,10 @@ def current_models(path: IdPath, wait_seconds: float) -> FittedModels:
             jobs.enqueue(db, experiment.id, "models")
         _wait(asked, wait_seconds)
     with snapshot() as db:
-        own = select(models).filter_by(experiment_id=experiment.id, version=DOCUMENT_VERSION)
+        document = models.c.abridged if abridged else models.c.document
+        own = select(models.c.as_of, document.label("document")).filter_by(
+            experiment_id=experiment.id, version=DOCUMENT_VERSION
+        )
         row, job = db.execute(own).first(), jobs.pending(db, experiment.id, "models")
         return FittedModels(
             up_to_date=asked.is_fitted(db),

@@ -11,7 +11,7 @@ from oddplot.store import jobs
 from oddplot.store.experiments import StoredExperiment
 from oddplot.store.responses import stored_lineups
 from oddplot.store.schema.base import DOCUMENT_VERSION
-from oddplot.store.tidy import Tidy, from_arrow
+from oddplot.store.tidy import Lookup, Tidy
 from oddplot_api.tables import Columns
 
 _STORED = sa.text("""
@@ -19,7 +19,9 @@ _STORED = sa.text("""
     from lineups l
     join coverage c on c.lineup_id = l.id
     left join results r on r.lineup_id = l.id and r.version = :version
-    where l.experiment_id = :experiment and c.wanted is not null order by l.id
+    where l.experiment_id = :experiment and c.wanted is not null
+      and (cast(:ids as bigint[]) is null or l.id = any (cast(:ids as bigint[])))
+    order by l.id
 """).bindparams(version=DOCUMENT_VERSION)
 
 
@@ -33,12 +35,13 @@ class Results(BaseModel, use_attribute_docstrings=True):
     lineups: list[LineupResult]
 
 
-def current_results(experiment: StoredExperiment) -> Results:
-    """Every evaluated lineup's result. One that awaits its first analysis has no evaluations."""
+def current_results(experiment: StoredExperiment, ids: list[int] | None = None) -> Results:
+    """Of every evaluated lineup, or of these. One that is yet to be analysed has no evaluations."""
     job = jobs.pending(experiment.db, experiment.id, "analysis")
-    stored = experiment.db.execute(_STORED, {"experiment": experiment.id}).all()
+    stored = experiment.db.execute(_STORED, {"experiment": experiment.id, "ids": ids}).all()
     new = {row.id for row in stored if row.result is None}
-    unanswered = [(one.info, ()) for one in new and stored_lineups(experiment) if one.id in new]
+    around = stored_lineups(experiment, min(new), max(new)) if new else []
+    unanswered = [(lineup.info, ()) for lineup in around if lineup.id in new]
     blank = iter(analyze(unanswered, experiment.study.analysis))
     return Results(
         up_to_date=job is None,
@@ -58,8 +61,10 @@ def _result(stored: str, facts: str) -> LineupResult:
 def result_rows(experiment: StoredExperiment) -> Tidy:
     table = result_table(current_results(experiment).lineups)
     simulated = pa.repeat(experiment.study.simulated, len(table))
-    rows, named = from_arrow(table.append_column("simulated", simulated))
-    return Tidy(experiment.db, sa.select().select_from(rows).order_by(rows.c.position), named)
+    table = table.append_column("simulated", simulated)
+    place = sa.func.generate_series(0, len(table) - 1).column_valued("place")
+    columns = {name: Lookup(table[name].combine_chunks(), place) for name in table.column_names}
+    return Tidy(experiment.db, sa.select(place).order_by(place), columns)
 
 
 def result_measures(of: Columns) -> Columns:

@@ -1,27 +1,18 @@
 """Detection rates by the factors that a researcher names."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
+import pandas as pd
 from pydantic import Field
 from sqlalchemy import func, select
 
 from oddplot.errors import InputError, within
-from oddplot.panel_numbers import NAMED_TARGETS
-from oddplot.stats import columns
 from oddplot.stats.models.base import scored
 from oddplot.stats.models.rates import DetectionRate, detection_rates
 from oddplot.stats.models.summary import MAX_LEVELS, combinations, groupings, study_factors
 from oddplot.store.experiments import StoredExperiment
 from oddplot.store.frames import response_frame
-from oddplot.store.responses import stored_lineups, stored_responses
-from oddplot.store.tidy import Tidy
 from oddplot_api.results.models import FittedModels, Freshness
-
-_MODELLED = (
-    *("observer", "lineup", "panels", "data_panel", "choice", "seconds", "confidence"),
-    *("data_key", "arm", NAMED_TARGETS),
-)
 
 
 class LevelRate(DetectionRate, use_attribute_docstrings=True):
@@ -57,7 +48,7 @@ def crossed_rates(experiment: StoredExperiment, factors: Sequence[str]) -> Detec
         simulated=experiment.study.simulated,
         stopped_early=bool(experiment.study.analysis.stop_at_lead),
     )
-    frame = response_frame(evaluations(experiment))
+    frame = evaluations(experiment)
     if frame.empty:
         return rates
     known = groupings(frame, study_factors(frame))
@@ -72,19 +63,8 @@ def crossed_rates(experiment: StoredExperiment, factors: Sequence[str]) -> Detec
     return rates
 
 
-def evaluations(experiment: StoredExperiment) -> Tidy:
-    """The counted responses to test lineups, with only the columns that models read."""
-    rows = stored_responses(experiment, stored_lineups(experiment))
-    of = rows.columns
-    return replace(
-        rows,
-        source=rows.source.where(of["status"] == "counted", of["role"] == "test"),
-        columns={
-            name: of[name]
-            for name in of
-            if name in _MODELLED or name.startswith(columns.PERSONAL) or not columns.is_ours(name)
-        },
-    )
+def evaluations(experiment: StoredExperiment) -> pd.DataFrame:
+    return response_frame(experiment, status="counted", role="test")
 
 
 def _check(factors: Sequence[str], known: Collection[str]) -> None:

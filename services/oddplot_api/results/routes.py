@@ -49,7 +49,7 @@ def get_models(path: IdPath, query: Patience) -> Response:
 @api.get("/v1/experiments/<id>/comparison", responses={200: FittedComparison})
 def get_comparison(path: IdPath, query: PatientComparisonQuery) -> Response:
     """Odds ratios and time ratios between the levels of a factor, from mixed models."""
-    fitted = models_as_asked(path, query.wait, query)
+    fitted = models_as_asked(path, query.wait, query, abridged=True)
     comparison = fitted.models.comparison if fitted.models else None
     return reply(FittedComparison(**fitted.model_dump(exclude={"models"}), comparison=comparison))
 

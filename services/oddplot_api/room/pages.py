@@ -36,7 +36,7 @@ def present(id: str, number: int) -> Reply:
     with opened(IdPath(id=id)) as experiment:
         study, results = describe(experiment), current_results(experiment)
         # Someone in the room who has seen the picks could no longer answer for themselves.
-        if not study.progress.is_over:
+        if not study.is_over:
             return go_to(f"/studies/{id}/room")
         if number > len(results.lineups):
             raise NotFound(f"The study has no lineup {number}.")
