@@ -66,8 +66,9 @@ def test_a_study_is_completed_by_mouse_and_every_screen_passes_axe(
     audit(f"The plot that differs: {full.data_panels('shown')[0]}")
     visitor.click("Start")
 
-    practice = visitor.data_panel(1)
-    tick(visitor, f"Plot {practice}", "Trend", "Certain")
+    # Half of the picks are right, which passes.
+    practice = sorted([data := visitor.data_panel(1), data % 20 + 1])
+    tick(visitor, *(f"Plot {panel}" for panel in practice), "Trend", "Certain")
     visitor.click("Submit")
     audit("That is right.")
     visitor.click("Continue")
@@ -88,7 +89,7 @@ def test_a_study_is_completed_by_mouse_and_every_screen_passes_axe(
     assert person.consent_version == "2027-01"
     assert person.personal_answers == {"hand": "Right", "field": "Botany"}
     assert [(row.choice, row.confidence, row.reason) for row in stored_answers(full)[-3:]] == [
-        ([practice], "Certain", "Trend"),
+        (practice, "Certain", "Trend"),
         ([3, 7], "Unsure", "Clusters; Other: a gap, 2 wide"),
         ([], "Guessing", None),
     ]

@@ -14,7 +14,7 @@ from oddplot.tables import TableSummary
 MAX_GROUPS = 12
 
 type Fields = dict[str, Any]
-type Kind = Literal["number", "group", "time", "any"]
+type Kind = Literal["number", "group", "time", "response", "any"]
 
 
 class Choice(Spec):
@@ -61,11 +61,13 @@ class Columns:
         numbers = typed("number")
         numbers.sort(key=lambda name: (name in self._counters, self.distinct[name] <= MAX_GROUPS))
         groups = [c for c in typed("text") + numbers if 2 <= self.distinct[c] <= MAX_GROUPS]
+        either = list(dict.fromkeys(numbers + groups))
         return {
             "number": numbers,
             "group": groups,
             "time": typed("date") + sorted(numbers, key=lambda name: name not in self._counters),
-            "any": list(dict.fromkeys(numbers + groups)),
+            "response": [c for c in either if self.types[c] == "number" or self.distinct[c] == 2],
+            "any": either,
         }[kind]
 
 
@@ -82,7 +84,8 @@ def _shuffled(chosen: Choice, _: Columns) -> tuple[Fields, Fields]:
 
 def _modelled(chosen: Choice, columns: Columns) -> tuple[Fields, Fields]:
     y, *terms = (
-        name if name.isidentifier() else f"`{name}`" for name in (str(chosen.y), *chosen.x)
+        name if name.isidentifier() and name not in ("TRUE", "FALSE") else f"`{name}`"
+        for name in (str(chosen.y), *chosen.x)
     )
     yes_or_no = columns.distinct[str(chosen.y)] == 2
     model = {"type": "glm", "family": "binomial"} if yes_or_no else {"type": "lm"}
@@ -113,7 +116,7 @@ QUESTIONS = {
     "model": Question(
         "Does this model fit?",
         "data simulated from the fitted linear or logistic model",
-        Role("Response", "any"),
+        Role("Response", "response"),
         Role("Predictors", "any", several=True),
         {"residual": "Residuals", "scale_location": "Spread of residuals", "qq": "Q-Q plot"},
         _modelled,

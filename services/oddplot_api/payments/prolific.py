@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from oddplot.errors import InputError
 from oddplot.prolific.submissions import APPROVED, AWAITING, Submission, withdraw_returned
@@ -27,9 +27,7 @@ class Discrepancy(BaseModel):
     reason: str
 
 
-class Approvals(BaseModel):
-    model_config = ConfigDict(use_attribute_docstrings=True)
-
+class Approvals(BaseModel, use_attribute_docstrings=True):
     approve: list[str]
     """Finished here and awaiting review there, whatever code they entered."""
     paste: str

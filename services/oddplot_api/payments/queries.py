@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 from sqlalchemy import func, select
 
 from oddplot.definition.platform import FinishedOutcome
@@ -27,9 +27,7 @@ _PARTICIPANTS = select(
 ).where(~_O.preview, _O.token.is_not(None))
 
 
-class Participation(BaseModel):
-    model_config = ConfigDict(use_attribute_docstrings=True)
-
+class Participation(BaseModel, use_attribute_docstrings=True):
     external_id: str
     observer: str | None = None
     """The pseudonym that exports use."""

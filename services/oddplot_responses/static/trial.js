@@ -79,7 +79,9 @@ export class TrialScreen {
 
   async showFeedback({ answer }) {
     markAnswer(this.view, this.trial, answer);
-    const isRight = this.choice.length > 0 && this.choice.every((panel) => answer.includes(panel));
+    // By the rule of the pass mark.
+    const found = this.choice.filter((panel) => answer.includes(panel)).length;
+    const isRight = found > 0 && 2 * found >= this.choice.length;
     const verdict = el(
       "p",
       { className: "feedback", id: "feedback" },

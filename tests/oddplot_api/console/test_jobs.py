@@ -111,6 +111,15 @@ def test_every_question_that_is_offered_gives_a_lineup(api, table):
             assert "data:image/png" in api.get(f"{address}&plot={plot}").text, (address, plot)
 
 
+def test_a_model_is_offered_only_responses_that_it_can_fit_whatever_their_names(api):
+    rows = "".join(f"{n**2 % 7.5},{'abc'[n % 3]},{'ny'[n % 2]},{n % 5}\n" for n in range(30))
+    table = api.post("/v1/datasets", content=f"TRUE,town,cured,dose\n{rows}").json()
+    page = api.get(f"/new/table/{table['id']}?question=model&y=TRUE&x=town").text
+    offered = re.findall(r'value="(\w+)"', re.search(r'name="y".*?</select>', page)[0])
+    assert offered == ["TRUE", "dose", "cured"]
+    assert "data:image/png" in page
+
+
 def test_a_table_that_needs_an_option_gets_it_without_being_chosen_again(console, stack):
     table = "größe,gewicht\n1,2\n2,3\n3,5\n4,4\n".encode("windows-1252")
     console.goto(f"{stack.url}/new")
