@@ -182,7 +182,9 @@ def test_a_folder_of_images_is_mended_checked_and_launched(console, stack, api, 
 
 def test_a_researcher_runs_shares_and_deletes_a_study(console, stack, api, new_tab):
     table = api.upload(b"Girth,Volume\n1,2\n2,3\n3,5\n4,9\n")
-    lineups = [api.lineup("50% #1?", dataset=table), api.lineup("check", role="check")]
+    # Tables of its own, because they are deleted with it.
+    other = api.upload(b"Girth,Volume\n1,7\n2,1\n3,8\n4,4\n")
+    lineups = [api.lineup("50% #1?", dataset=table), api.lineup("c", role="check", dataset=other)]
     study = api.open_study(lineups, title="Shared study", exclude={"max_failed_checks": 0})
     study.arrive("careful").finish()
     study.arrive("careless").finish(correctly=False)
