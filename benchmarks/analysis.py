@@ -20,6 +20,7 @@ from sqlalchemy import text
 
 from benchmarks.timing import timed
 from oddplot.client.http import Client
+from oddplot.stack.parts import shared_settings
 from oddplot.stack.throwaway import throwaway_stack
 from oddplot.stats.response_table import analyze_table
 from oddplot.store import jobs
@@ -205,7 +206,8 @@ def large_experiment(api: Client) -> Iterator[Row]:
     api.call("POST", f"/v1/trials/{visit['trial']['id']}/response", json=answer, headers=bearer)
     yield "worker: from one more response to current results", timed(wait_for_analysis), ""
 
-    yield in_a_process("worker: the models", MODELS, experiment)
+    with shared_settings():
+        yield in_a_process("worker: the models", MODELS, experiment)
     yield from pages(api, experiment, f"{LINEUPS:,} lineups, {RESPONSES:,} responses")
     yield fetched(api, "the last page of responses", f"{path}/responses?offset={RESPONSES - 100}")
     yield fetched(api, "responses grouped by design", f"{path}/responses/groups?by=design", 1)

@@ -12,7 +12,7 @@ from oddplot.store import jobs
 from oddplot.store.database import autocommit
 from oddplot.store.experiments import find_experiment
 from oddplot.store.inputs import StoredInputs
-from oddplot.store.schema.experiments import JUDGED, coverage, lineups
+from oddplot.store.schema.experiments import coverage, lineups
 
 # After so long, another experiment's lineups have their turn.
 TURN_SECONDS = 3
@@ -20,7 +20,7 @@ TURN_SECONDS = 3
 _NEXT = (
     select(*lineups.c["id", "spec", "facts"])
     .where(coverage.c.lineup_id == lineups.c.id, coverage.c.drawn > 0)
-    .where(lineups.c.role == "test", ~JUDGED)
+    .where(lineups.c.role == "test", ~lineups.c.judged)
     .order_by(lineups.c.id)
     .limit(1)
 )

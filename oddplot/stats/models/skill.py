@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel, with_config
 from scipy.optimize import minimize
-from scipy.special import logit, logsumexp, ndtri
+from scipy.special import logit, ndtri
 
 from oddplot.stats.models.base import (
     COVERAGE,
@@ -184,17 +184,24 @@ class _Likelihood:
         width = self._centre(slope, spread)
         nodes, weights = np.polynomial.hermite_e.hermegauss(NODES)
         z = self._modes + np.outer(nodes, width)
-        fits, score, information = np.stack([self._given(slope + spread * row) for row in z], 1)
-        joint = fits - z**2 / 2 + (np.log(weights) + nodes**2 / 2)[:, None] + np.log(width)
-        marginal = logsumexp(joint, axis=0)
-        posterior = np.exp(joint - marginal)
+        posterior, score, information = given = np.empty((3, *z.shape))
+        for node, row in enumerate(z):
+            given[:, node] = self._given(slope + spread * row)
+            posterior[node] += np.log(weights[node] * width) + (nodes[node] ** 2 - row**2) / 2
+        marginal = np.logaddexp.reduce(posterior)
+        np.exp(posterior - marginal, out=posterior)
+
+        def mean(*factors: Floats) -> Floats:
+            """Of their product, for each observer."""
+            return np.asarray(np.einsum("no," * len(factors) + "no->o", *factors, posterior))
 
         # The observed information is the complete one less the score's variance (Louis 1982).
-        chain = np.array([np.ones_like(z), z])
-        scores = (chain * posterior * score).sum(axis=1)
-        complete = np.einsum("ano,bno,no->ab", chain, chain, posterior * (information - score**2))
-        z_mean = (posterior * z).sum(axis=0)
-        z_sd = np.sqrt((posterior * (z - z_mean) ** 2).sum(axis=0))
+        information -= score**2
+        scores = np.array([mean(score), mean(score, z)])
+        complete = np.reshape([mean(information, *[z] * n).sum() for n in (0, 1, 1, 2)], (2, 2))
+        z_mean = mean(z)
+        z -= z_mean
+        z_sd = np.sqrt(mean(z, z))
         return _Fit(
             -marginal.sum(), -scores.sum(axis=1), complete + scores @ scores.T, z_mean, z_sd
         )

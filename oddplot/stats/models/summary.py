@@ -8,6 +8,7 @@ import pandas as pd
 from pydantic import BaseModel
 
 from oddplot.errors import InputError
+from oddplot.stats import columns
 from oddplot.stats.accounting import statuses
 from oddplot.stats.columns import factor_text
 from oddplot.stats.comparison_request import ComparisonRequest
@@ -26,6 +27,8 @@ from oddplot.tables.questions import ask_about
 # A factor with more is a measurement of each lineup, and the rates by lineup say as much.
 MAX_LEVELS = 500
 _USED = ("seconds", "confidence", "effect", "conventional_p", "attention_check", "data_key")
+# No model of the answers reads these, so they are not copied.
+_DONE_WITH = [*columns.RULES, *columns.SETTINGS, "turn", "data_panel"]
 
 
 class Models(BaseModel, use_attribute_docstrings=True):
@@ -83,7 +86,7 @@ def fit_models(
     counted = responses["status"] == "counted"
     tests = [result.name for result in results if result.role == "test"]
     tested = responses["lineup"].isin(tests) & responses["chance"].between(0, 1, "neither")
-    answers = responses[counted & tested]
+    answers = responses.drop(columns=_DONE_WITH, errors="ignore")[counted & tested]
     stopped_early = bool(table_settings(frame).stop_at_lead) or any(
         result.stopped_early for result in results
     )
@@ -92,6 +95,7 @@ def fit_models(
     by |= {name: _asked_for(frame, factors, name) for name in also_by if name not in by}
     overall, *rates = detection_rates(answers, list(by.values()))
     by_factor = {name: levels for name, levels in by.items() if name not in ("lineup", "all")}
+    skill = fit_skill(answers)
     evaluations = responses.filter(conduct.COLUMNS)[counted]
     timing, timing_by_lineup = conduct.timing(evaluations)
     observers = screening.observer_quality(responses)
@@ -109,7 +113,7 @@ def fit_models(
             frame, answers, factors, request or ComparisonRequest(), stopped_early=stopped_early
         ),
         power_curves=power_curves(answers, results),
-        skill=fit_skill(answers),
+        skill=skill,
         timing=timing,
         timing_by_lineup=timing_by_lineup,
         confidence=conduct.mentions(evaluations, "confidence"),
@@ -138,11 +142,11 @@ def groupings(frame: pd.DataFrame, factors: Mapping[str, str]) -> dict[str, str]
     return {"lineup": "lineup", **few}
 
 
-def combinations(frame: pd.DataFrame, columns: Sequence[str]) -> tuple[pd.Series, list[list[str]]]:
+def combinations(frame: pd.DataFrame, by: Sequence[str]) -> tuple[pd.Series, list[list[str]]]:
     """Each row's combination of levels, by number, and the levels of each."""
-    cells = frame.groupby(list(columns))
+    cells = frame.groupby(list(by))
     if cells.ngroups > MAX_LEVELS:
-        raise InputError(f"{', '.join(columns)} make over {MAX_LEVELS} levels; pool some first")
+        raise InputError(f"{', '.join(by)} make over {MAX_LEVELS} levels; pool some first")
     levels = cells.size().index.to_frame().itertuples(index=False)
     return cells.ngroup(), [list(map(factor_text, cell)) for cell in levels]
 
@@ -154,8 +158,8 @@ def _asked_for(frame: pd.DataFrame, factors: Mapping[str, str], asked: str) -> p
         if name not in known:
             listed = ", ".join(frame.columns)
             raise InputError(f"there is no column {name!r} to give rates by; use one of {listed}")
-    columns = list(dict.fromkeys(known[name] for name in names))
-    ask_about(frame, columns)
-    cell, levels = combinations(frame, columns)
+    by = list(dict.fromkeys(known[name] for name in names))
+    ask_about(frame, by)
+    cell, levels = combinations(frame, by)
     joined = pd.Index([", ".join(one) for one in levels])
     return cell.map(dict(enumerate(joined))).astype(pd.CategoricalDtype(joined.unique()))

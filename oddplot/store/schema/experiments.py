@@ -92,6 +92,8 @@ lineups = Table(
     required("arms", ARRAY(Text), "{}"),
     # The types of its nulls and its plot, and the model that simulated its data.
     Column("origin", ARRAY(Text), Computed(_ORIGIN, True)),
+    # By the machine observer.
+    Column("judged", Boolean, Computed("facts ->> 'machine_nulls' is not null", True)),
     UniqueConstraint("experiment_id", "name"),
     Index(None, "experiment_id", "render_batch"),
     Index(
@@ -100,7 +102,6 @@ lineups = Table(
         postgresql_where=text("role in ('practice', 'check')"),
     ),
 )
-JUDGED = lineups.c.facts["machine_nulls"].astext.is_not(None)
 
 # The exact bytes that observers saw. Only a lineup with fresh nulls has more than variant 0.
 images = Table(

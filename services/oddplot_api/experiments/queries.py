@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Select, case, delete, exists, func, select, t
 
 from oddplot import config
 from oddplot.store.experiments import State, StoredExperiment
-from oddplot.store.schema.experiments import JUDGED, coverage, experiments, images, lineups
+from oddplot.store.schema.experiments import coverage, experiments, images, lineups
 from oddplot.store.schema.inputs import picture_uses
 from oddplot.store.schema.observers import observers
 from oddplot.store.schema.webhooks import webhooks
@@ -81,7 +81,7 @@ def _with_progress() -> Select[*tuple[Any, ...]]:
         select(
             func.count().label("lineups"),
             func.count(c.wanted).label("evaluated"),
-            func.count().filter(JUDGED).label("judged"),
+            func.count().filter(lineups.c.judged).label("judged"),
             func.count().filter(c.drawn > 0).label("rendered"),
             func.count(c.wanted).filter(~c.needy | (e.state == "closed")).label("final"),
             func.sum(counted).label("evaluations"),

@@ -14,6 +14,7 @@ from oddplot.store.schema.experiments import coverage, images, lineups
 from oddplot_api.paging import Page, Paging, fetch_page
 
 _FIRST_IMAGE = and_(images.c.lineup_id == lineups.c.id, images.c.variant == 0)
+# Outer joins are skipped when the rows are only counted.
 _LINEUPS = select(
     *lineups.c["name", "role", "panels", "fresh_nulls", "factors", "data_key"],
     *images.c["address", "layout"],
@@ -22,7 +23,7 @@ _LINEUPS = select(
     func.least(coverage.c.eligible, coverage.c.wanted, coverage.c.stopped_after).label(
         "evaluations"
     ),
-).select_from(lineups.join(coverage).outerjoin(images, _FIRST_IMAGE))
+).select_from(lineups.outerjoin(coverage).outerjoin(images, _FIRST_IMAGE))
 
 
 class LineupSummary(BaseModel):

@@ -36,10 +36,12 @@ _RECRUITMENT = text("""
         count(*) filter (where outcome = 'failed_practice') as failed_practice,
         count(*) filter (where outcome = 'study_full') as too_late,
         count(*) filter (where outcome is null and not lapsed) as at_work,
-        coalesce(array_agg((
-            select count(*) from trials t join responses using (lineup_id, observer_id)
-            where t.observer_id = o.id and not o.left_out
-        )) filter (where outcome is null and lapsed), '{}') as dropped_out_after
+        -- Only an observer's last trial can be unanswered.
+        coalesce(array_agg(coalesce((
+            select t.number - (r.id is null)::int
+            from trials t left join responses r using (lineup_id, observer_id)
+            where t.observer_id = o.id and not o.left_out order by slot desc limit 1
+        ), 0)) filter (where outcome is null and lapsed), '{}') as dropped_out_after
     from observers o where experiment_id = :experiment and not preview
 """)
 

@@ -22,7 +22,8 @@ def upgrade() -> None:
             spec #>> '{nulls,type}',
             coalesce(spec #>> '{plot,type}', spec #>> '{plot,0,type}'),
             spec #>> '{simulate,model}'
-        ]) stored;
+        ]) stored,
+        add judged boolean generated always as (facts ->> 'machine_nulls' is not null) stored;
         alter table results add gist text;
 
         -- They are fitted again when they are next asked for.
