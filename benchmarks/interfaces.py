@@ -1,6 +1,7 @@
 """Every feature through every interface: `python -m benchmarks.interfaces [PART ...]`.
 
-The baseline of each is itself at a tenth of the size, which shows what outgrows its input.
+The parts are studies, drafts, crowds, commands and python, and each takes a minute or two.
+The baseline of each task is itself at a tenth of the size, which shows what outgrows its input.
 """
 
 import argparse
@@ -38,6 +39,8 @@ K, EACH, ROWS_PER_LINEUP = 20, 6, 10
 EFFECTS = [0, 0.2, 0.4, 0.6, 0.8, 1]
 PLOTS = [{"type": "scatter"}, {"type": "bin2d"}]
 PAIRED = {"blocks": "effect", "together": "replicate", "repeat_data": True}
+NULLS: Json = {"type": "permute", "column": "y"}
+PLOT: Json = {"type": "scatter", "x": "x", "y": "y"}
 TRUTH = Truth(lineup_sd=0.5, observer_sd=0.5, slope=0.4, slope_sd=0.1)
 READINGS = [
     *("", "/definition", "/lineups?limit=1000", "/answers?limit=1000", "/observers?limit=1000"),
@@ -65,11 +68,11 @@ def grid(lineups: int) -> Json:
 
 def data_set(rows: int) -> pd.DataFrame:
     rng = np.random.default_rng(rows)
-    x, group = rng.lognormal(size=rows), rng.choice(list("abc"), rows)
-    frame = pd.DataFrame({"x": x, "y": np.log(x) + rng.normal(size=rows), "group": group}).round(3)
-    return frame.assign(
-        count=rng.poisson(3, rows), person=np.arange(rows) // 10, odd=np.arange(rows) % 2
-    )
+    x, person = rng.lognormal(size=rows), np.arange(rows) // 10
+    y = np.log(x) + rng.normal(size=rows)[person] + rng.normal(size=rows)
+    labels = {"group": rng.choice(list("abc"), rows), "side": rng.choice(list("lr"), rows)}
+    frame = pd.DataFrame({"x": x, "y": y, "count": rng.poisson(3, rows), "person": person})
+    return frame.round(3).assign(**labels)
 
 
 def simulated_responses(answers: pd.DataFrame) -> str:
@@ -114,9 +117,9 @@ def studies(stack: Stack, api: Client, lineups: int, folder: Path) -> Tasks:
 
 def drafts(stack: Stack, api: Client, lineups: int, folder: Path) -> Tasks:
     """New studies in the console: from a table, and from a tenth as many images as lineups."""
-    frame, table = data_set(10 * lineups * ROWS_PER_LINEUP), {}
-    for name, write in {"xlsx": frame.to_excel, "dta": frame.to_stata, "csv": frame.to_csv}.items():
-        write(file := folder / f"table.{name}")
+    frame = data_set(10 * lineups * ROWS_PER_LINEUP)
+    for name, kind in {"xlsx": "excel", "dta": "stata", "csv": "csv"}.items():
+        getattr(frame, f"to_{kind}")(file := folder / f"table.{name}")
         upload = partial(api.call, "POST", "/v1/datasets", content=file.read_bytes())
         yield f"`POST /v1/datasets`, {name}", upload
     table = upload()
@@ -124,7 +127,7 @@ def drafts(stack: Stack, api: Client, lineups: int, folder: Path) -> Tasks:
         address = f"/new/table/{table['id']}?question={question}"
         yield f"console, the question `{question}`", partial(api.reply, "GET", address)
 
-    shown = [oddplot.lineup(frame[n::500], *_NAMED, name=f"n{n}") for n in range(lineups // 10)]
+    shown = [oddplot.lineup(frame[n::500], NULLS, PLOT, name=f"n{n}") for n in range(lineups // 10)]
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         rows = "".join(f"{one.name}.png,{one.reveal()[0]}\n" for one in shown)
         archive.writestr("manifest.csv", f"image,data_panel\n{rows}")
@@ -186,15 +189,14 @@ def commands(stack: Stack, api: Client, lineups: int, folder: Path) -> Tasks:
     for command, unshown in {
         "--help": [],
         "plan --detection-rate 0.5": [f"--lineups={lineups}"],
-        "plan --detection-rate 0.4 --versus 0.5": [f"--lineups={lineups}"],
+        "plan --detection-rate 0.4 --versus 0.5 --lineups-per-data-set 2": [f"--lineups={lineups}"],
         "render study.json": ["--out=images"],
         "judge tenth.json": [],
         "create study.json --dry-run": [],
         "create study.json": server,
         "analyze responses.csv": [],
         "analyze wide.csv --lineups answers.csv": [],
-        "analyze responses.csv --compare design --export paper": [],
-        "analyze responses.csv --report report.html": [],
+        "analyze responses.csv --report report.html --export paper": [],
         "backup backup.zip": [f"--data-dir={stack.data_dir}"],
     }.items():
         whole = [sys.executable, "-m", "oddplot", *command.split(), *unshown]
@@ -213,25 +215,24 @@ def _write_responses(lineups: int, folder: Path) -> None:
     answers.to_csv(folder / "answers.csv", index=False)
 
 
-_NAMED: Any = {"type": "permute", "column": "y"}, {"type": "scatter", "x": "x", "y": "y"}
-
-
 def python(stack: Stack, api: Client, lineups: int, folder: Path) -> Tasks:
-    frame, (nulls, plot) = data_set(lineups * ROWS_PER_LINEUP), _NAMED
+    frame = data_set(lineups * ROWS_PER_LINEUP)
     cases: dict[str, tuple[Any, ...]] = {
         "OLS": (smf.ols("y ~ np.log(x) + group", frame).fit(),),
         "Poisson": (smf.poisson("count ~ x + group", frame).fit(disp=False),),
         "MixedLM": (smf.mixedlm("y ~ x", frame, groups="person").fit(),),
-        "ARIMA": (ARIMA(frame["y"], order=(1, 0, 1)).fit(),),
-        "your own nulls": (frame, lambda f, rng: f.assign(y=rng.permutation(f["y"])), plot),
-        "seaborn": (frame, nulls, lambda ax, f: sns.histplot(f, x="y", hue="group", ax=ax)),
+        "ARIMA": (ARIMA(frame["y"], order=(1, 0, 0)).fit(),),
+        "your own nulls": (frame, lambda f, rng: f.assign(y=rng.permutation(f["y"])), PLOT),
+        "seaborn": (frame, NULLS, lambda ax, f: sns.boxplot(f, x="group", y="y", ax=ax)),
     }
     for name, arguments in cases.items():
         yield f"`lineup`, {name}", partial(oddplot.lineup, *arguments)
         yield f"`judge`, {name}", partial(oddplot.judge, *arguments)
     yield "`data()`", oddplot.lineup(*cases["OLS"]).data
     _write_responses(lineups, folder)
-    yield "`analyze`", lambda: oddplot.analyze(folder / "responses.csv", compare="design").models
+    yield "`analyze`", lambda: oddplot.analyze(folder / "responses.csv")
+    (folder / "study.json").write_text(json.dumps(grid(lineups)))
+    yield "`render`", lambda: oddplot.render(folder / "study.json")
 
 
 PARTS = {part.__name__: part for part in (studies, drafts, crowds, commands, python)}
