@@ -1,24 +1,27 @@
 """A job draws whatever images one batch of lineups still lacks."""
 
+import json
 import secrets
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 # The library puts these off. Here each of the pool's short-lived processes would import them anew.
 import scipy.ndimage
 import scipy.stats  # noqa: F401
-from sqlalchemy import Connection, Row, ScalarSelect, delete, exists, func, insert, select, update
+from sqlalchemy import Connection, Row, ScalarSelect, delete, exists, func, select, update
 
 from oddplot.definition.experiment import SingleLineup
 from oddplot.lineups.base import Lineup, LineupSpec
 from oddplot.lineups.finished_image import ImageLineup
 from oddplot.store import jobs
-from oddplot.store.database import engine
+from oddplot.store.database import autocommit, transaction
 from oddplot.store.experiments import StoredExperiment, find_experiment
 from oddplot.store.inputs import StoredInputs
 from oddplot.store.queue import worker_app
-from oddplot.store.schema.experiments import coverage, experiments, images, lineups
+from oddplot.store.schema.base import DOCUMENT_VERSION
+from oddplot.store.schema.experiments import coverage, experiments, lineups
 from oddplot.store.schema.inputs import pictures
 
 type Png = bytes | ScalarSelect[bytes]
@@ -35,7 +38,7 @@ _UNDRAWN = (
 
 def render(job: jobs.Job) -> None:
     turn_ends = time.monotonic() + TURN_SECONDS
-    with engine().connect() as db:
+    with autocommit() as db:
         experiment = find_experiment(db, job.experiment_id)
         if experiment.state == "failed":
             return
@@ -44,16 +47,15 @@ def render(job: jobs.Job) -> None:
             spec = SingleLineup(lineup=row.spec).lineup
             for variant in range(row.drawn, row.images_wanted):
                 lineup, png = _drawn(spec, inputs, experiment.seed, variant)
-                # This ends the job if the experiment has been deleted.
-                _save_image(experiment.locked().db, row.id, variant, lineup, png)
+                if not _save_image(experiment, row.id, variant, lineup, png):
+                    # This ends the job if the experiment has been deleted.
+                    find_experiment(db, experiment.id)
                 late = time.monotonic() > turn_ends
                 if late and jobs.any_waiting(db, "render", apart_from=experiment.id):
                     jobs.enqueue(db, experiment.id, "render", [job.part])
-                    db.commit()
                     return
-                db.commit()
-        _open_when_drawn(experiment.locked())
-        db.commit()
+    with transaction() as db:
+        _open_when_drawn(replace(experiment, db=db).locked())
 
 
 def _undrawn(db: Connection, job: jobs.Job) -> Sequence[Row[*tuple[Any, ...]]]:
@@ -69,25 +71,13 @@ def _drawn(spec: LineupSpec, inputs: StoredInputs, seed: int, variant: int) -> t
     return (lineup := spec.draw(inputs, seed, variant)), lineup.png
 
 
-def _save_image(db: Connection, lineup_id: int, variant: int, lineup: Lineup, png: Png) -> None:
-    """An image that is already stored stays as it is: observers may have seen it."""
-    next_in_turn = update(coverage).filter_by(lineup_id=lineup_id, drawn=variant)
-    if not db.execute(next_in_turn.values(drawn=variant + 1)).rowcount:
-        return
-    db.execute(
-        insert(images).values(
-            lineup_id=lineup_id,
-            variant=variant,
-            address=secrets.token_hex(16),
-            data_panels=list(lineup.data_panels),
-            layout=lineup.layout.model_dump(),
-            png=png,
-        )
-    )
-    if variant == 0:
-        facts = lineup.facts.model_dump(mode="json")
-        own = update(lineups).filter_by(id=lineup_id)
-        db.execute(own.values(facts=facts, targets=lineup.targets))
+def _save_image(
+    experiment: StoredExperiment, lineup_id: int, variant: int, lineup: Lineup, png: Png
+) -> bool:
+    where = experiment.id, lineup_id, variant, secrets.token_hex(16)
+    image = list(lineup.data_panels), lineup.layout.model_dump_json(), png
+    about = lineup.facts.model_dump_json(), json.dumps(lineup.targets), DOCUMENT_VERSION
+    return bool(experiment.db.scalar(select(func.save_image(*where, *image, *about))))
 
 
 def _open_when_drawn(experiment: StoredExperiment) -> None:
