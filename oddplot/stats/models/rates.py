@@ -44,6 +44,12 @@ def detection_rates(answers: pd.DataFrame, by: Sequence[pd.Series]) -> list[list
     """
     if answers.empty:
         return [[] for _ in range(1 + len(by))]
+    tallies = _tallies(answers, by)
+    _resample(tallies, answers["observer"].nunique())
+    return [tally.rates() for tally in tallies]
+
+
+def _tallies(answers: pd.DataFrame, by: Sequence[pd.Series]) -> list[_Tally]:
     observers, lineups = labels(answers["observer"])[0], labels(answers["lineup"])[0]
     scores = [answers["pick_share"].to_numpy(), answers["visual_power"].to_numpy()]
     if np.array_equal(scores[0], scores[1]):
@@ -51,8 +57,11 @@ def detection_rates(answers: pd.DataFrame, by: Sequence[pd.Series]) -> list[list
 
     everything = np.zeros(len(answers), np.intp), ["all"]
     factors = chain([everything], (labels(levels.loc[answers.index]) for levels in by))
-    tallies = [_Tally(*factor, observers, lineups, scores) for factor in factors]
-    crowd, rng = int(observers.max()) + 1, np.random.default_rng(0)
+    return [_Tally(*factor, observers, lineups, scores) for factor in factors]
+
+
+def _resample(tallies: Sequence[_Tally], crowd: int) -> None:
+    rng = np.random.default_rng(0)
     times_drawn = np.empty((_BLOCK, crowd), np.float32)
     for start in range(0, RESAMPLES, _BLOCK):
         for resample in times_drawn:
@@ -60,7 +69,6 @@ def detection_rates(answers: pd.DataFrame, by: Sequence[pd.Series]) -> list[list
         by_observer = np.ascontiguousarray(times_drawn.T)
         for tally in tallies:
             tally.weigh(by_observer, slice(start, start + _BLOCK))
-    return [tally.rates() for tally in tallies]
 
 
 class _Tally:
