@@ -27,6 +27,13 @@ class Spec(BaseModel):
         defer_build=True,
     )
 
+    @classmethod
+    def build_all(cls) -> None:
+        """Before forking, so that the forks share the validators."""
+        for model in cls.__subclasses__():
+            model.model_rebuild()
+            model.build_all()
+
 
 def parse[Model: BaseModel](model: type[Model], document: object) -> Model:
     """Validate a document, or raise an InputError that lists every fault."""

@@ -7,12 +7,14 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask_openapi import OpenAPI
 from werkzeug import Response
+from werkzeug.wsgi import ClosingIterator
 
 import oddplot_api.app
 import oddplot_responses.app
 from oddplot_api.examples import add_examples
 
 OBSERVER_PATHS = ("/v1/trials/", "/v1/studies/", "/images/", "/s/", "/static/")
+SHORT_TURN_SECONDS = 0.001
 
 
 def researcher_api() -> OpenAPI:
@@ -25,9 +27,27 @@ def researcher_api() -> OpenAPI:
 
 
 def both_services() -> WSGIApplication:
-    # An observer's request waits this long, several times over, behind a researcher's long one.
-    sys.setswitchinterval(0.001)
-    return _observers_or(researcher_api())
+    return _observers_or(_giving_way(researcher_api()))
+
+
+def _giving_way(app: WSGIApplication) -> WSGIApplication:
+    """Threads take shorter turns while this app is at work, and only then, as short ones cost.
+
+    An observer's request waits for a turn, several times over, behind a researcher's long one.
+    """
+    usual, at_work = sys.getswitchinterval(), list[None]()
+
+    def leave() -> None:
+        at_work.pop()
+        if not at_work:
+            sys.setswitchinterval(usual)
+
+    def handle(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        at_work.append(None)
+        sys.setswitchinterval(SHORT_TURN_SECONDS)
+        return ClosingIterator(app(environ, start_response), leave)
+
+    return handle
 
 
 def observers_only() -> WSGIApplication:

@@ -21,6 +21,7 @@ lazy from granian.log import LogLevels
 lazy from granian.server.mp import WorkerProcess
 
 lazy from oddplot import logs
+lazy from oddplot.spec import Spec
 lazy from oddplot.stack.forking import can_fork
 lazy from oddplot.stack.orphans import die_with_parent
 lazy from oddplot.stack.supervisor import Program
@@ -77,6 +78,7 @@ def preload() -> None:
             _app(SERVICES["web"])
             for module in (*WORKERS.values(), *_IMPORTED_BY_EACH_WORKER):
                 importlib.import_module(module)
+            Spec.build_all()
         gc.freeze()
         gc.enable()
 
@@ -100,6 +102,7 @@ def shared_settings() -> Iterator[None]:
 def run_service(factory: str, host: str, port: int, processes: int) -> None:
     if can_fork():
         _app(factory)
+        Spec.build_all()
         gc.freeze()
         # Granian has no setting for this. By itself it imports everything anew in each process.
         WorkerProcess._spawn_method = "fork"
@@ -143,6 +146,7 @@ def run_worker(name: str, processes: int) -> None:
     # Celery warns as root about pickled tasks, and ours are JSON.
     warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
     app = importlib.import_module(WORKERS[name]).app
+    Spec.build_all()
     gc.freeze()
     os.nice(NICENESS[name])
     # Celery's command line would import a shell and its like, at 13 MB a worker.

@@ -1,6 +1,6 @@
 """Puts the response service together."""
 
-from flask import Response, request
+from flask import Response
 from flask_openapi import OpenAPI
 
 from oddplot.web.app import make_app
@@ -22,11 +22,9 @@ def create_app() -> OpenAPI:
     app.request_class = ObserverRequest
     app.register_api(observer_api.api)
     app.register_blueprint(page.pages)
-    app.after_request(_answer_preflight)
+    app.make_default_options_response = _preflight  # type: ignore[method-assign]
     return app
 
 
-def _answer_preflight(response: Response) -> Response:
-    if request.method == "OPTIONS":
-        response.headers.extend(_PREFLIGHT_HEADERS)
-    return response
+def _preflight() -> Response:
+    return Response(headers=_PREFLIGHT_HEADERS)

@@ -158,8 +158,11 @@ begin
         set eligible = eligible + (who.counts and asked.state <> 'closed' and retired_at is null)::int,
             received = received + 1, revision = revision + (who.standing = 'passed')::int
         where lineup_id = asked.lineup_id;
-        if who.standing = 'passed' then
-            perform enqueue(who.experiment_id, 'analysis');
+        -- Once is enough for all the calls that share a commit.
+        if who.standing = 'passed'
+           and current_setting('oddplot.enqueued', true) is distinct from who.experiment_id then
+            perform enqueue(who.experiment_id, 'analysis'),
+                set_config('oddplot.enqueued', who.experiment_id, true);
         end if;
     end if;
 
