@@ -43,8 +43,11 @@ def beta_binomial(x: float, k: int, m: int, alpha: float, targets: int = 1) -> f
     VanderPlas, Röttger, Cook and Hofmann (2021). Each term comes from its ratio to the one before,
     and the tail is summed, since one minus the distribution function loses small p-values.
     """
-    a, b, hits = targets * alpha, (m - targets) * alpha, np.arange(float(k))
-    logs = np.zeros(k + 1)
+    a, b = targets * alpha, (m - targets) * alpha
+    # One term. Each result asks for it as its least p, at a K that may be a million.
+    if x == k > 0:
+        return math.exp(betaln(a + b, k) - betaln(a, k))
+    hits, logs = np.arange(float(k)), np.zeros(k + 1)
     np.log((k - hits) * (hits + a) / ((hits + 1) * (k - 1 - hits + b))).cumsum(out=logs[1:])
     terms = np.exp(logs - logs.max())
     return _interpolated(lambda n: terms[n:].sum() / terms.sum(), x)

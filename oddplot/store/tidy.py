@@ -4,11 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from typing import Any
 
+import adbc_driver_postgresql
 import pyarrow as pa
 import sqlalchemy as sa
-from adbc_driver_postgresql import StatementOptions, dbapi
+from adbc_driver_manager import AdbcConnection, AdbcDatabase, AdbcStatement, Error, OperationalError
+from adbc_driver_postgresql import StatementOptions
 from pydantic_core import to_json
 from sqlalchemy.dialects.postgresql import JSONB
 
@@ -70,7 +73,7 @@ class Tidy:
         # Of lookups, which may be most of the columns, PostgreSQL need send only the place.
         sent = dict.fromkeys(c.place if isinstance(c, Lookup) else c for c in self.columns.values())
         compiled = self._selecting(sent).compile(self.db)
-        statement = self.db.connection.cursor().mogrify(str(compiled), compiled.params)
+        sql = self.db.connection.cursor().mogrify(str(compiled), compiled.params)
         schema = pa.schema({k: _ARROW_TYPES[c.type.python_type] for k, c in self.columns.items()})
 
         def whole(batch: pa.RecordBatch) -> pa.RecordBatch:
@@ -82,29 +85,35 @@ class Tidy:
             return pa.record_batch(cells, schema.names).cast(schema)
 
         address = self.db.engine.url.set(drivername="postgresql").render_as_string(False)
-        with _cursor(address) as cursor:
+        with _statement(address) as statement:
             # A change to a table waits for our connection, and this one would wait behind it for
             # ever: PostgreSQL cannot see that ours waits for this one.
-            cursor.executescript(
+            statement.set_sql_query(
                 f"begin isolation level repeatable read; set transaction snapshot '{moment}';"
                 "set local lock_timeout = '2s'"
             )
-            cursor.adbc_statement.set_options(
-                **{StatementOptions.BATCH_SIZE_HINT_BYTES.value: str(BATCH_BYTES)}
-            )
-            batches = cursor.execute(statement.decode()).fetch_record_batch()
-            yield pa.RecordBatchReader.from_batches(schema, map(whole, batches))
+            statement.execute_update()
+            statement.set_options(**{StatementOptions.BATCH_SIZE_HINT_BYTES.value: BATCH_BYTES})
+            statement.set_sql_query(sql.decode())
+            with pa.RecordBatchReader.from_stream(statement.execute_query()[0]) as batches:
+                yield pa.RecordBatchReader.from_batches(schema, map(whole, batches))
+
+
+@cache
+def _database(address: str) -> AdbcDatabase:
+    """It holds no connection, only PostgreSQL's types, which take 50 ms to read."""
+    return adbc_driver_postgresql.connect(address)
 
 
 @contextmanager
-def _cursor(address: str) -> Iterator[dbapi.Cursor]:
+def _statement(address: str) -> Iterator[AdbcStatement]:
     """A lost connection is an OSError, as Arrow makes it once the rows are flowing."""
     try:
-        with dbapi.connect(address, autocommit=True) as connection, connection.cursor() as cursor:
-            yield cursor
-    except dbapi.Error as error:
+        with AdbcConnection(_database(address)) as link, AdbcStatement(link) as statement:
+            yield statement
+    except Error as error:
         # Out of resources, locked, and shut down.
         passing = (error.sqlstate or "").startswith(("53", "55P03", "57"))
-        if passing or isinstance(error, dbapi.OperationalError):
+        if passing or isinstance(error, OperationalError):
             raise ConnectionError(str(error)) from error
         raise
