@@ -97,6 +97,10 @@ def test_a_factor_that_favours_one_design_is_adjusted_for():
     assert adjusted["low"] < 1 < crude["low"]
 
 
+def test_a_replicates_running_number_is_not_adjusted_for(rows):
+    assert compared(rows.assign(replicate=rows.data_key % 3))["adjusted_for"] == ["size"]
+
+
 def test_an_arm_is_adjusted_for_and_can_be_compared(rows):
     arm = np.where(rows.observer < 30, "taught", "naive")
     rows = rows.assign(arm=arm, choice=rows.choice.mask((arm == "taught") & (rows.index % 2), 1))

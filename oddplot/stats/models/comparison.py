@@ -35,7 +35,7 @@ MAX_CELLS = 50_000
 # A fit of more can take minutes, which the other models should not wait for.
 MANY_ANSWERS = 100_000
 # These describe a lineup, but are not varied by its design.
-_NOT_ADJUSTED_FOR = ("attention_check", "null_true")
+_NOT_ADJUSTED_FOR = ("attention_check", "null_true", "replicate")
 
 
 class Comparison(OutcomeModel, use_attribute_docstrings=True):
