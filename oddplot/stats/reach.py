@@ -9,6 +9,8 @@ from oddplot.stats import tails
 from oddplot.stats.alpha import HIGHEST
 from oddplot.stats.settings import DEFAULT_LEVEL, ENOUGH_PANELS, AnalysisSettings, Method
 
+_FRESH_NULLS = "fresh nulls where oddplot makes them (fresh_nulls: true)"
+
 
 class Reach(NamedTuple):
     """A lineup's test, if all K evaluations pick `picked` of its `targets` data panels."""
@@ -45,12 +47,12 @@ class Reach(NamedTuple):
         if self.targets > 1:
             return f"Give each data panel a lineup of its own, of {ENOUGH_PANELS} panels or more."
         if self.method == "rank" and level >= DEFAULT_LEVEL:
-            return f"Use {ENOUGH_PANELS} panels or more, or fresh nulls (fresh_nulls: true)."
+            return f"Use {ENOUGH_PANELS} panels or more, or {_FRESH_NULLS}."
         if self.method == "worst_case":
             # K picks of K give 1/(K(m−1)+1).
             k = -(-round(1 / level - 1, 9) // (self.panels - 1))
             return f"Use more panels, or {k:,.0f} evaluations or more."
-        return "Use fresh nulls (fresh_nulls: true), or a higher level."
+        return f"Use a higher level, or {_FRESH_NULLS}."
 
     def warning(self, level: float) -> str | None:
         """What a researcher should hear before the study, if the level may be out of reach."""

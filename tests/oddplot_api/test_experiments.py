@@ -150,7 +150,8 @@ def test_a_level_out_of_reach_is_noted_on_creating_resending_and_adding(api):
     assert created["notes"] == resent["notes"]
     assert created["notes"] == [
         "The lineup 'few' cannot be significant: with 9 panels, the least possible p is 0.111,"
-        " above the level of 0.05. Use 20 panels or more, or fresh nulls (fresh_nulls: true)."
+        " above the level of 0.05. Use 20 panels or more, or fresh nulls where oddplot makes them"
+        " (fresh_nulls: true)."
     ]
     [note] = added["notes"]
     assert "'fewer' cannot be significant: with 4 panels, the least possible p is 0.25" in note

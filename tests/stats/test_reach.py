@@ -41,7 +41,7 @@ def test_34_picks_of_one_of_two_data_panels_read_as_found_in_every_format(tmp_pa
         ("", "panels: 19", "0.0526, above the level of 0.05. Use 20 panels or more, or fresh"),
         ("", "panels: 9, replicates: 3", "'a-1' and 2 more like it cannot be significant"),
         ("analysis: {stop_at_lead: 3}", "panels: 4", "the least possible p is 0.25"),
-        ("analysis: {method: rank, level: 0.01}", "panels: 20", "or a higher level"),
+        ("analysis: {method: rank, level: 0.01}", "panels: 20", "Use a higher level"),
         ("evaluations_per_lineup: 18", "panels: 2, fresh_nulls: true", "19 evaluations or more"),
         ("evaluations_per_lineup: 19", "panels: 2, fresh_nulls: true", None),
     ],
