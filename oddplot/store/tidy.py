@@ -102,7 +102,8 @@ class Tidy:
 @cache
 def _database(address: str) -> AdbcDatabase:
     """It holds no connection, only PostgreSQL's types, which take 50 ms to read."""
-    return adbc_driver_postgresql.connect(address)
+    database: AdbcDatabase = adbc_driver_postgresql.connect(address)
+    return database
 
 
 @contextmanager
