@@ -1,6 +1,8 @@
 """Puts the response service together."""
 
-from flask import Response
+from functools import partial
+
+from flask import Flask, Response
 from flask_openapi import OpenAPI
 
 from oddplot.web.app import make_app
@@ -22,9 +24,11 @@ def create_app() -> OpenAPI:
     app.request_class = ObserverRequest
     app.register_api(observer_api.api)
     app.register_blueprint(page.pages)
-    app.make_default_options_response = _preflight  # type: ignore[method-assign]
+    app.make_default_options_response = partial(_preflight, app)  # type: ignore[method-assign]
     return app
 
 
-def _preflight() -> Response:
-    return Response(headers=_PREFLIGHT_HEADERS)
+def _preflight(app: Flask) -> Response:
+    response = Flask.make_default_options_response(app)
+    response.headers.extend(_PREFLIGHT_HEADERS)
+    return response

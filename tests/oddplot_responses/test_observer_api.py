@@ -158,6 +158,7 @@ def test_a_page_on_another_site_may_call(study, platform):
     preflight = platform.options(path, headers=asking)
 
     assert preflight.is_success
+    assert "POST" in preflight.headers["Allow"]
     assert "Authorization" in preflight.headers["Access-Control-Allow-Headers"]
     for reply in (preflight, platform.post(path, json={})):
         assert reply.headers["Access-Control-Allow-Origin"] == "*"
