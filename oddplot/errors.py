@@ -34,10 +34,10 @@ class LimitError(InputError):
     """Input past a stated limit on size."""
 
 
-def first_few(things: Sequence[object], most: int = 5) -> str:
+def first_few(things: Sequence[object], most: int = 5, between: str = ", ") -> str:
     """For a message: `a, b`, or `a, b, c, d, e and 7 more`."""
     more = f" and {len(things) - most:,} more" if len(things) > most else ""
-    return ", ".join(map(str, things[:most])) + more
+    return between.join(map(str, things[:most])) + more
 
 
 @contextmanager

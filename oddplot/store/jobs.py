@@ -112,7 +112,7 @@ def _attempt(db: Connection, job_id: int, work: Work, on_failure: OnFailure | No
                 this, hopeless = this.values(attempts=claimed.attempts - 1), False
         else:
             db.execute(delete(jobs).where(jobs.c.id == job_id, ~jobs.c.wanted))
-            # It was asked for again as it ran, so more is on the way and can be served at once.
+            # It was asked for again as it ran, so the burst is not over: wait longer.
             again = func.clock_timestamp() + 2 * func.job_delay(claimed.kind)
             db.execute(this.values(attempts=0, error=None, run_after=again))
             db.commit()

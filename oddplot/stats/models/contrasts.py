@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
+from oddplot.errors import first_few
 from oddplot.stats import multiplicity
 from oddplot.stats.models.base import COVERAGE
 from oddplot.stats.models.solution import Inference, Sample, Solution, Test
@@ -265,8 +266,7 @@ class _Model:
                 for group, level in [divmod(column, factor.width)]
                 if whole[group] and cells.any() and separated[cells].all()
             ]
-        more = f" and {len(places) - 5} more" * (len(places) > 5)
-        return f"at {'; '.join(places[:5])}{more}," if places else "in some lineups"
+        return f"at {first_few(places, between='; ')}," if places else "in some lineups"
 
 
 def _ratios(name: str, found: Inference, unit: float = 1) -> dict[str, float]:
